@@ -1,0 +1,159 @@
+//! All that the commands know of a game.
+
+use std::sync::Arc;
+
+use crate::rules::Rules;
+use crate::{Error, Field, Grundy, Literal, Outcome, PeriodSearch, Player, Position, Region, Result};
+
+/// A game with its parameters set. It remembers what it has searched, and stays usable after an error.
+pub trait Game {
+    /// What the user types for one term of a position. Never empty.
+    fn inputs(&self) -> &[Field];
+
+    /// The parameters, with the values in force.
+    fn parameters(&self) -> Vec<Parameter> {
+        Vec::new()
+    }
+
+    /// Why this is no position of the game, or `None` if it is one.
+    fn objection(&mut self, position: &Position) -> Result<Option<String>>;
+
+    /// Who wins a position to which there is no objection.
+    fn evaluate(&mut self, position: &Position, player: Player, detail: Detail) -> Result<Verdict>;
+
+    /// Who wins, how and why. It refuses a position to which there is an objection.
+    fn solve(&mut self, position: &Position, question: Question) -> Result<Solution>;
+
+    /// Sets up a match, with `player` to move. It refuses a position to which there is an objection.
+    fn begin(&mut self, position: &Position, player: Player) -> Result<Box<dyn Match + '_>>;
+
+    /// Visits the valid positions of the region in its order. With [`Detail::Outcome`], it visits
+    /// at least the losing ones.
+    fn tabulate(&mut self, region: &Region, player: Player, detail: Detail, visit: &mut Visit<'_>) -> Result<()> {
+        tabulate_one_by_one(self, region, player, detail, visit)
+    }
+
+    /// The period of a game of one heap that has a method of its own for it, from at most `limit` values.
+    fn period(&mut self, _limit: u64) -> Result<Option<PeriodSearch>> {
+        Ok(None)
+    }
+
+    /// The moves themselves, if the game can list them.
+    fn rules(&self) -> Option<Arc<dyn Rules>> {
+        None
+    }
+}
+
+pub type Visit<'a> = dyn FnMut(&Position, Verdict) -> Result<()> + 'a;
+
+/// The plain way to fill a table.
+pub fn tabulate_one_by_one(
+    game: &mut (impl Game + ?Sized),
+    region: &Region,
+    player: Player,
+    detail: Detail,
+    visit: &mut Visit<'_>,
+) -> Result<()> {
+    for position in region.positions() {
+        if game.objection(&position)?.is_none() {
+            visit(&position, game.evaluate(&position, player, detail)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Fails with the game's objection to the position, if it has one.
+pub fn require_valid(game: &mut (impl Game + ?Sized), position: &Position) -> Result<()> {
+    game.objection(position)?.map_or(Ok(()), |objection| Err(Error::Input(objection)))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    pub value: Literal,
+}
+
+/// How much of a verdict is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The Grundy value may be left out.
+    Outcome,
+    Grundy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// `None` where no Grundy value applies, or none was asked for.
+    pub grundy: Option<Grundy>,
+}
+
+impl From<Grundy> for Verdict {
+    fn from(grundy: Grundy) -> Self {
+        Self { outcome: grundy.outcome(), grundy: Some(grundy) }
+    }
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, grundy: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub player: Player,
+    /// How many winning moves to list.
+    pub max_moves: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub verdict: Verdict,
+    pub winning_move_count: u128,
+    /// The first of the winning moves, ordered by their keys.
+    pub winning_moves: Vec<Move>,
+    /// Why, in a few lines for a person, however large the position is.
+    pub reasons: Vec<String>,
+}
+
+/// A move, for programs and for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// Such as `pile: 2, take: 2`.
+    pub keys: Vec<(&'static str, Datum)>,
+    /// Such as "take 2 from pile 2".
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Datum {
+    Int(i64),
+    Bool(bool),
+    List(Vec<Datum>),
+}
+
+/// A game being played, move by move. Moves go in and out as a person types them.
+pub trait Match {
+    /// The position, drawn in plain text.
+    fn picture(&self) -> String;
+
+    /// How to type a move, with an example.
+    fn instructions(&self) -> String;
+
+    /// How it ended for the player to move, once that player has no move.
+    fn result(&mut self) -> Result<Option<Outcome>>;
+
+    /// Makes a move and describes it. An [`Error::Input`] explains why it is illegal, and changes nothing.
+    fn play(&mut self, typed: &str) -> Result<String>;
+
+    /// The perfect player's move, as `play` takes it. From a win it always brings the end nearer,
+    /// from a draw it keeps the draw, and from a loss it sets traps. The match must not be over.
+    fn best_move(&mut self) -> Result<String>;
+
+    /// The solution of the position on the table.
+    fn solve(&mut self, max_moves: usize) -> Result<Solution>;
+
+    /// Takes back the last move, if there is one.
+    fn undo(&mut self) -> bool;
+}

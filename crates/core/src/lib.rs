@@ -1,0 +1,21 @@
+//! Values, limits and the interfaces that the other parts share. Nothing here does I/O.
+
+pub mod budget;
+pub mod error;
+pub mod game;
+pub mod literal;
+pub mod period;
+pub mod position;
+pub mod ranking;
+pub mod region;
+pub mod rules;
+pub mod value;
+
+pub use budget::{Budget, Limits, Reservation};
+pub use error::{Error, Result};
+pub use game::{Datum, Detail, Game, Match, Move, Parameter, Question, Solution, Verdict};
+pub use literal::{Literal, Setting};
+pub use period::{Period, PeriodSearch, Repetition};
+pub use position::{Field, Kind, Position, Value};
+pub use region::{Region, Span};
+pub use value::{Grundy, Nimber, Outcome, Player};

@@ -1,0 +1,130 @@
+//! Positions as users type them.
+
+use std::fmt;
+use std::slice::Chunks;
+
+use itertools::Itertools;
+
+use crate::literal::parse_integer;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Int,
+    Row,
+    /// A row whose order does not matter.
+    Multiset,
+}
+
+/// One input of a game, or one field of its components.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub kind: Kind,
+}
+
+impl Field {
+    pub fn new(name: &str, kind: Kind) -> Self {
+        Self { name: name.into(), kind }
+    }
+
+    pub fn is_row(&self) -> bool {
+        self.kind != Kind::Int
+    }
+}
+
+/// What one input or field holds. Values of one kind are ordered as Python orders them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Int(i64),
+    Row(Vec<i64>),
+}
+
+impl Value {
+    pub fn numbers(&self) -> &[i64] {
+        match self {
+            Self::Int(number) => std::slice::from_ref(number),
+            Self::Row(numbers) => numbers,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(number) => number.fmt(f),
+            Self::Row(numbers) => write!(f, "[{}]", numbers.iter().format(",")),
+        }
+    }
+}
+
+/// Games played side by side: a list of terms, each with one value for every input of the game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    values: Vec<Value>,
+    width: usize,
+}
+
+impl Position {
+    /// `values` holds the terms one after another, each `width` long.
+    pub fn new(values: Vec<Value>, width: usize) -> Self {
+        assert!(width > 0 && values.len().is_multiple_of(width), "every term fills the inputs");
+        Self { values, width }
+    }
+
+    /// A position of one term.
+    pub fn single(values: Vec<Value>) -> Self {
+        let width = values.len();
+        Self::new(values, width)
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub fn terms(&self) -> Chunks<'_, Value> {
+        self.values.chunks(self.width)
+    }
+
+    /// Reads a position for a game with these inputs.
+    pub fn parse(text: &str, inputs: &[Field]) -> Result<Self> {
+        let mut values = Vec::new();
+        for term in text.split('+') {
+            let bare_row = matches!(inputs, [only] if only.is_row()) && !term.contains('[');
+            let mut row = bare_row.then(Vec::new);
+            let spaced = term.replace('[', " [ ").replace(']', " ] ").replace(',', " ");
+            for word in spaced.split_whitespace() {
+                match (word, &mut row) {
+                    ("[", None) => row = Some(Vec::new()),
+                    ("]", Some(_)) if !bare_row => values.extend(row.take().map(Value::Row)),
+                    (_, Some(row)) => row.push(parse_integer(word)?),
+                    (_, None) => values.push(Value::Int(parse_integer(word)?)),
+                }
+            }
+            if row.is_some() && !bare_row {
+                return Err(Error::Input("a `[` is never closed".into()));
+            }
+            values.extend(row.map(Value::Row));
+            if values.is_empty() || !values.len().is_multiple_of(inputs.len()) {
+                return Err(Error::Input("the position does not fill the game's inputs".into()));
+            }
+        }
+        for (value, input) in values.iter().zip(inputs.iter().cycle()) {
+            if matches!(value, Value::Row(_)) != input.is_row() {
+                return Err(Error::Input(format!("{value} is of the wrong kind for `{}`", input.name)));
+            }
+        }
+        Ok(Self::new(values, inputs.len()))
+    }
+}
+
+/// As `solve` takes it.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.values[..] {
+            [Value::Row(row)] if !row.is_empty() => write!(f, "{}", row.iter().format(" ")),
+            values if self.width == 1 => write!(f, "{}", values.iter().format(" ")),
+            _ => write!(f, "{}", self.terms().map(|term| term.iter().format(" ")).format(" + ")),
+        }
+    }
+}

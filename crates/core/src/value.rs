@@ -1,0 +1,103 @@
+//! What a position is worth, and to whom.
+
+use std::fmt;
+use std::ops::BitXor;
+
+/// How the game ends for the player to move, when both play perfectly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Win,
+    Loss,
+    Draw,
+}
+
+impl Outcome {
+    /// A win or a loss.
+    pub fn win_if(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Win => "win",
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+        })
+    }
+}
+
+/// The size of the Nim heap that a position plays like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Nimber(pub u64);
+
+impl BitXor for Nimber {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+/// The value of a position in a sum of games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grundy {
+    Nimber(Nimber),
+    /// A win whatever is played beside it. Only forced replies give one.
+    Moon,
+}
+
+impl Grundy {
+    pub const ZERO: Self = Self::of(0);
+
+    pub const fn of(size: u64) -> Self {
+        Self::Nimber(Nimber(size))
+    }
+
+    pub fn outcome(self) -> Outcome {
+        Outcome::win_if(self != Self::ZERO)
+    }
+}
+
+impl BitXor for Grundy {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nimber(a), Self::Nimber(b)) => Self::Nimber(a ^ b),
+            _ => Self::Moon,
+        }
+    }
+}
+
+impl fmt::Display for Grundy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nimber(Nimber(size)) => size.fmt(f),
+            Self::Moon => f.pad("moon"),
+        }
+    }
+}
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Player {
+    #[default]
+    One,
+    Two,
+}
+
+impl Player {
+    pub fn other(self) -> Self {
+        match self {
+            Self::One => Self::Two,
+            Self::Two => Self::One,
+        }
+    }
+
+    /// 1 or 2.
+    pub fn number(self) -> u8 {
+        self as u8 + 1
+    }
+}

@@ -1,0 +1,1 @@
+//! Guesses formulas and checks claims.

@@ -1,0 +1,1 @@
+//! Following Nim, Vertical Rooks and Same Nim.

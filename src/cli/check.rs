@@ -1,0 +1,9 @@
+use super::failure::Finish;
+use super::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Session) -> Finish {
+    Err(sprague_core::Error::Input("`check` is not built yet".into()).into())
+}

@@ -1,0 +1,76 @@
+//! The command line: arguments in, text or JSON out.
+
+mod check;
+mod contest;
+mod failure;
+mod games;
+mod guess;
+mod input;
+mod judge;
+mod kit;
+mod manual;
+mod options;
+mod output;
+mod period;
+mod play;
+mod session;
+mod solve;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Finish;
+use session::Session;
+
+/// Solves Nim-like games: the winner, every winning move, the table, the period and the formula
+#[derive(Parser)]
+#[command(name = "sprague", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: options::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Table(table::Args),
+    Period(period::Args),
+    Guess(guess::Args),
+    Check(check::Args),
+    Play(play::Args),
+    Judge(judge::Args),
+    Contest(contest::Args),
+    Kit(kit::Args),
+    Games(games::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let session = Session::new(&cli.common);
+    let finish = dispatch(cli.command, &session);
+    session.close();
+    failure::exit_code(finish)
+}
+
+fn dispatch(command: Command, session: &Session) -> Finish {
+    match command {
+        Command::Solve(args) => solve::run(args, session),
+        Command::Table(args) => table::run(args, session),
+        Command::Period(args) => period::run(args, session),
+        Command::Guess(args) => guess::run(args, session),
+        Command::Check(args) => check::run(args, session),
+        Command::Play(args) => play::run(args, session),
+        Command::Judge(args) => judge::run(args, session),
+        Command::Contest(args) => contest::run(args, session),
+        Command::Kit(args) => kit::run(args, session),
+        Command::Games(args) => games::run(args, session),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
+    }
+}

@@ -1,0 +1,3 @@
+//! Solves Nim-like games.
+
+pub use sprague_core::{Error, Player};
