@@ -51,7 +51,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(options::arguments());
     let session = Session::new(&cli.common);
     let finish = dispatch(cli.command, &session);
     session.close();

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::str::FromStr;
@@ -11,6 +12,21 @@ use sprague_core::{Budget, Error, Game, Player, Result, Setting, Span};
 use sprague_games::Source;
 
 use super::input::read_python;
+
+/// The words of the command line. A range such as `-3..3` gets a space in front, or clap would take it for flags.
+pub fn arguments() -> impl Iterator<Item = OsString> {
+    let mut ours = true;
+    std::env::args_os().map(move |word| {
+        ours &= word != "--";
+        match word.to_str() {
+            Some(text) if ours && text.starts_with('-') && text.parse::<i64>().is_err() => {
+                let is_numeric = text[1..].starts_with(|c: char| c.is_ascii_digit());
+                if is_numeric { format!(" {text}").into() } else { word }
+            }
+            _ => word,
+        }
+    })
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]

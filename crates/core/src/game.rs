@@ -28,7 +28,7 @@ pub trait Game {
     fn begin(&mut self, position: &Position, player: Player) -> Result<Box<dyn Match + '_>>;
 
     /// Visits the valid positions of the region in its order. With [`Detail::Outcome`], it visits
-    /// at least the losing ones.
+    /// at least the losing ones, and those with their Grundy value of 0 wherever one applies.
     fn tabulate(&mut self, region: &Region, player: Player, detail: Detail, visit: &mut Visit<'_>) -> Result<()> {
         tabulate_one_by_one(self, region, player, detail, visit)
     }
@@ -54,12 +54,10 @@ pub fn tabulate_one_by_one(
     detail: Detail,
     visit: &mut Visit<'_>,
 ) -> Result<()> {
-    for position in region.positions() {
-        if game.objection(&position)?.is_none() {
-            visit(&position, game.evaluate(&position, player, detail)?)?;
-        }
-    }
-    Ok(())
+    region.try_for_each(|position| match game.objection(position)? {
+        None => visit(position, game.evaluate(position, player, detail)?),
+        Some(_) => Ok(()),
+    })
 }
 
 /// Fails with the game's objection to the position, if it has one.

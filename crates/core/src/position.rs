@@ -82,6 +82,12 @@ impl Position {
         &self.values
     }
 
+    /// For walking through many positions of one shape without allocating each.
+    #[doc(hidden)]
+    pub fn values_mut(&mut self) -> &mut [Value] {
+        &mut self.values
+    }
+
     pub fn terms(&self) -> Chunks<'_, Value> {
         self.values.chunks(self.width)
     }

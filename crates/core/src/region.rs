@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 
 use crate::error::quoted;
 use crate::literal::parse_integer;
@@ -28,6 +28,17 @@ impl Span {
 
     pub fn numbers(self) -> impl Iterator<Item = i64> + Clone {
         (self.first..=self.last).step_by(self.step as usize)
+    }
+
+    /// How many of its numbers come before this one.
+    #[inline]
+    pub fn index_of(self, number: i64) -> u64 {
+        number.abs_diff(self.first) / self.step.unsigned_abs()
+    }
+
+    /// The number that this many others come before.
+    pub fn number_at(self, index: u64) -> i64 {
+        self.first.wrapping_add_unsigned(index * self.step.unsigned_abs())
     }
 }
 
@@ -110,27 +121,182 @@ impl Region {
     /// Every position, valid or not: the last input varies fastest, shorter rows come first,
     /// and a row whose order does not matter comes once, ascending.
     pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
-        if self.is_of_sums() {
-            let sum = |heaps: Vec<i64>| Position::new(heaps.into_iter().map(Value::Int).collect(), 1);
-            return Either::Left(self.rows(self.spans[0], Kind::Multiset).map(sum));
-        }
-        let values = |(input, &span): (&Field, &Span)| match input.kind {
-            Kind::Int => Either::Left(span.numbers().map(Value::Int)),
-            kind => Either::Right(self.rows(span, kind).map(Value::Row)),
-        };
-        Either::Right(self.inputs.iter().zip(&self.spans).map(values).multi_cartesian_product().map(Position::single))
+        std::iter::successors(Some(self.first()), |position| {
+            let mut next = position.clone();
+            self.step(&mut next).then_some(next)
+        })
     }
 
-    fn rows(&self, sizes: Span, kind: Kind) -> impl Iterator<Item = Vec<i64>> + Clone + '_ {
-        let successor = move |row: &Vec<i64>| {
-            let mut row = row.clone();
-            let raised = row.iter().rposition(|&size| size < sizes.last)?;
+    /// Visits what [`Self::positions`] yields, without allocating each position.
+    pub fn try_for_each<E>(&self, mut visit: impl FnMut(&Position) -> Result<(), E>) -> Result<(), E> {
+        let mut position = self.first();
+        loop {
+            visit(&position)?;
+            if !self.step(&mut position) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The numbers that vary, if all positions have the same shape.
+    pub fn axes(&self) -> Option<Vec<Axis>> {
+        let lengths = self.lengths();
+        if lengths.count() > 1 {
+            return None;
+        }
+        let mut axes = Vec::new();
+        for (value, (input, &span)) in self.inputs.iter().zip(&self.spans).enumerate() {
+            let piles = 0..lengths.first as usize;
+            let of_pile = |pile: usize| format!("{} {}", input.name, pile + 1);
+            if span.count() == 1 {
+                continue;
+            } else if self.is_of_sums() {
+                axes.extend(piles.map(|pile| Axis { name: of_pile(pile), span, value: pile, item: 0 }));
+            } else if input.is_row() {
+                axes.extend(piles.map(|item| Axis { name: of_pile(item), span, value, item }));
+            } else {
+                axes.push(Axis { name: input.name.clone(), span, value, item: 0 });
+            }
+        }
+        Some(axes)
+    }
+
+    /// Whether the numbers that vary are all piles whose order does not matter, and so come only ascending.
+    pub fn is_symmetric(&self) -> bool {
+        let mut varying = self.inputs.iter().zip(&self.spans).filter(|(_, span)| span.count() > 1);
+        match (varying.next(), varying.next()) {
+            (Some((input, _)), None) => input.kind == Kind::Multiset || self.is_of_sums(),
+            _ => false,
+        }
+    }
+
+    fn lengths(&self) -> Span {
+        self.piles.unwrap_or(Span::new(1, 1))
+    }
+
+    fn first(&self) -> Position {
+        let row = |sizes: Span| vec![sizes.first; self.lengths().first as usize];
+        if self.is_of_sums() {
+            return sum(row(self.spans[0]));
+        }
+        let value = |(input, &span): (&Field, &Span)| match input.kind {
+            Kind::Int => Value::Int(span.first),
+            _ => Value::Row(row(span)),
+        };
+        Position::single(self.inputs.iter().zip(&self.spans).map(value).collect())
+    }
+
+    /// Moves on to the next position, if there is one.
+    fn step(&self, position: &mut Position) -> bool {
+        if self.is_of_sums() {
+            let mut heaps = position.values().iter().flat_map(Value::numbers).copied().collect();
+            let stepped = self.step_row(&mut heaps, self.spans[0], Kind::Multiset);
+            *position = sum(heaps);
+            return stepped;
+        }
+        let mut values = position.values_mut().iter_mut().zip(&self.spans).zip(&self.inputs).rev();
+        values.any(|((value, &span), input)| match value {
+            Value::Row(row) => self.step_row(row, span, input.kind),
+            Value::Int(number) => {
+                let stepped = *number < span.last;
+                *number = if stepped { *number + span.step } else { span.first };
+                stepped
+            }
+        })
+    }
+
+    /// Moves on to the next row or, after the last, back to the first.
+    fn step_row(&self, row: &mut Vec<i64>, sizes: Span, kind: Kind) -> bool {
+        if let Some(raised) = row.iter().rposition(|&size| size < sizes.last) {
             row[raised] += sizes.step;
             let lowest = if kind == Kind::Multiset { row[raised] } else { sizes.first };
             row[raised + 1..].fill(lowest);
-            Some(row)
+            return true;
+        }
+        let (lengths, length) = (self.lengths(), row.len() as i64);
+        let stepped = length < lengths.last;
+        *row = vec![sizes.first; if stepped { length + lengths.step } else { lengths.first } as usize];
+        stepped
+    }
+}
+
+fn sum(heaps: Vec<i64>) -> Position {
+    Position::new(heaps.into_iter().map(Value::Int).collect(), 1)
+}
+
+/// One number that varies over the positions of a region.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Axis {
+    pub name: String,
+    pub span: Span,
+    value: usize,
+    item: usize,
+}
+
+impl Axis {
+    #[inline]
+    pub fn number(&self, position: &Position) -> i64 {
+        position.values()[self.value].numbers()[self.item]
+    }
+
+    /// How far along the axis the position lies.
+    #[inline]
+    pub fn index(&self, position: &Position) -> u64 {
+        self.span.index_of(self.number(position))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn region(kinds: &[Kind], spans: &str, piles: Option<&str>) -> Region {
+        let inputs: Vec<_> = kinds.iter().zip(["a", "b", "c"]).map(|(&kind, name)| Field::new(name, kind)).collect();
+        let spans = spans.split(' ').map(|span| span.parse().unwrap()).collect();
+        Region::new(&inputs, spans, piles.map(|piles| piles.parse().unwrap())).unwrap()
+    }
+
+    fn listed(region: &Region) -> String {
+        let mut visited = Vec::new();
+        let visit = |position: &Position| {
+            visited.push(position.clone());
+            Ok::<_, Error>(())
         };
-        let lengths = self.piles.into_iter().flat_map(Span::numbers);
-        lengths.flat_map(move |length| std::iter::successors(Some(vec![sizes.first; length as usize]), successor))
+        region.try_for_each(visit).unwrap();
+        assert_eq!(visited, region.positions().collect_vec());
+        visited.iter().join("; ")
+    }
+
+    #[test]
+    fn the_last_input_varies_fastest() {
+        assert_eq!(listed(&region(&[Kind::Int; 2], "-1..0 2..7:4", None)), "-1 2; -1 6; 0 2; 0 6");
+        let mixed = region(&[Kind::Int, Kind::Row], "1..2 5", Some("0..2:2"));
+        assert_eq!(listed(&mixed), "1 []; 1 [5,5]; 2 []; 2 [5,5]");
+    }
+
+    #[test]
+    fn rows_come_in_every_order_but_multisets_and_sums_once() {
+        assert_eq!(listed(&region(&[Kind::Row], "1..2", Some("1..2"))), "1; 2; 1 1; 1 2; 2 1; 2 2");
+        for kind in [Kind::Multiset, Kind::Int] {
+            assert_eq!(listed(&region(&[kind], "1..2", Some("1..2"))), "1; 2; 1 1; 1 2; 2 2");
+        }
+    }
+
+    #[test]
+    fn a_span_may_cover_every_integer() {
+        let span = Span { first: i64::MIN, last: i64::MAX, step: 1 };
+        assert_eq!((span.count(), span.index_of(i64::MAX), span.number_at(u64::MAX)), (1 << 64, u64::MAX, i64::MAX));
+        let top = region(&[Kind::Int], "9223372036854775806..9223372036854775807", None);
+        assert_eq!(top.positions().count(), 2);
+    }
+
+    #[test]
+    fn axes_are_the_numbers_that_vary() {
+        let mixed = region(&[Kind::Int, Kind::Row, Kind::Int], "4 1..3 0..9:3", Some("2"));
+        let last = mixed.positions().nth(4 * 5 + 3).unwrap();
+        let axes = mixed.axes().unwrap();
+        let found = axes.iter().map(|axis| (axis.name.as_str(), axis.number(&last), axis.index(&last))).collect_vec();
+        assert_eq!(found, [("b 1", 2, 1), ("b 2", 3, 2), ("c", 9, 3)]);
+        assert_eq!(region(&[Kind::Row], "1..3", Some("1..2")).axes(), None);
     }
 }
