@@ -2,16 +2,19 @@
 
 mod grid;
 mod list;
+mod picture;
 mod records;
 mod screen;
 
 use std::io::{self, Write};
 
 use sprague_core::{Detail, Error, Game, Outcome, Player, Position, Region, Span, Verdict};
+use sprague_plot::Plot;
 
 use super::failure::{Failure, Finish};
 use super::options::{GameArgs, parse_player};
 use super::session::Session;
+use picture::Picture;
 use screen::Screen;
 
 const EXAMPLES: &str = "Examples:
@@ -44,6 +47,9 @@ pub struct Args {
     /// How to print the table; bfile is the `n value` of the OEIS [default: text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+    /// Draw the table into this .png or .svg file, and print it only if a format is given too
+    #[arg(long, value_name = "FILE", value_parser = Picture::at, value_hint = clap::ValueHint::FilePath)]
+    plot: Option<Picture>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -66,18 +72,36 @@ pub fn run(args: Args, session: &Session) -> Finish {
     let format = match (args.format, session.json) {
         (None | Some(Format::Json), true) => Some(Format::Json),
         (Some(_), true) => return Err(Error::Input("--json and --format disagree: give one of them".into()).into()),
-        (format, false) => format,
+        (format, false) => format.or(args.plot.is_none().then_some(Format::Text)),
     };
     let mut game = args.game.open(&session.budget)?;
     let region = Region::new(game.inputs(), args.ranges.clone(), args.piles)?;
     let mut out = Screen::new(session);
-    let mut printer = printer(format.unwrap_or(Format::Text), &region, args.losses, &out)?;
+    let mut printer = format.map(|format| printer(format, &region, args.losses, &out)).transpose()?;
+    let mut plot = args.plot.as_ref().map(|_| Plot::new(&region, args.losses)).transpose()?;
 
-    let filled =
-        fill(&mut *game, &region, &args, session, |position, verdict| printer.add(&mut out, position, verdict));
+    let filled = fill(&mut *game, &region, &args, session, |position, verdict| {
+        if let Some(plot) = &mut plot {
+            plot.add(position, verdict);
+        }
+        match printer.as_mut().map_or(Ok(()), |printer| printer.add(&mut out, position, verdict)) {
+            // A reader that has seen enough, such as `head`, does not cancel the picture.
+            Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe && plot.is_some() => {
+                printer = None;
+                Ok(())
+            }
+            added => added,
+        }
+    });
     session.end_progress();
-    let ended = printer.end(&mut out, filled.is_ok()).and_then(|()| out.flush());
+    let ended = printer.map_or(Ok(()), |mut printer| printer.end(&mut out, filled.is_ok())).and_then(|()| out.flush());
     filled?;
+    if let Some((picture, plot)) = args.plot.as_ref().zip(plot) {
+        picture.write(&plot, &picture::title(&args, &*game, &region))?;
+        if format.is_none() {
+            writeln!(io::stdout(), "Wrote {}", picture.path.display())?;
+        }
+    }
     Ok(ended?)
 }
 
