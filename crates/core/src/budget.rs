@@ -28,6 +28,8 @@ pub struct Budget(Arc<Account>);
 struct Account {
     limits: Limits,
     started: Instant,
+    /// Nanoseconds that do not count as time spent.
+    waited: AtomicU64,
     reserved: AtomicU64,
     positions: AtomicU64,
     interrupted: AtomicBool,
@@ -48,6 +50,7 @@ impl Budget {
         Self(Arc::new(Account {
             limits,
             started: Instant::now(),
+            waited: AtomicU64::new(0),
             reserved: AtomicU64::new(0),
             positions: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
@@ -62,7 +65,15 @@ impl Budget {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.0.started.elapsed()
+        self.0.started.elapsed().saturating_sub(Duration::from_nanos(self.0.waited.load(Relaxed)))
+    }
+
+    /// Runs `wait`, such as for a person's reply, without counting the time that it takes.
+    pub fn off_the_clock<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = wait();
+        self.0.waited.fetch_add(nanoseconds(started.elapsed()), Relaxed);
+        result
     }
 
     /// Fails once the work must stop. It reads the clock, so call it about every millisecond.
