@@ -26,7 +26,15 @@ use session::Session;
 
 /// Solves Nim-like games: the winner, every winning move, the table, the period and the formula
 #[derive(Parser)]
-#[command(name = "sprague", version)]
+#[command(
+    name = "sprague",
+    version,
+    after_help = "Examples:
+  sprague games
+  sprague solve wythoff 3 6
+  sprague table rules.py 0..100
+  sprague guess rules.py"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
