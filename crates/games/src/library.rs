@@ -8,9 +8,105 @@ pub struct LibraryGame {
     pub rules: &'static str,
 }
 
-pub const LIBRARY: &[LibraryGame] = &[];
+pub const LIBRARY: &[LibraryGame] = &[
+    LibraryGame {
+        name: "chomp",
+        description: "Bite a corner off a bar of chocolate, but never the poisoned square",
+        sample: "4 7",
+        rules: include_str!("../rules/chomp.py"),
+    },
+    LibraryGame {
+        name: "euclid",
+        description: "Subtract a multiple of the smaller number from the larger",
+        sample: "25 7",
+        rules: include_str!("../rules/euclid.py"),
+    },
+    LibraryGame {
+        name: "fibonacci-nim",
+        description: "Take at most twice what the opponent just took",
+        sample: "20",
+        rules: include_str!("../rules/fibonacci_nim.py"),
+    },
+    LibraryGame {
+        name: "laskers-nim",
+        description: "Take any number of stones from one pile, or split a pile in two",
+        sample: "2 5 7",
+        rules: include_str!("../rules/laskers_nim.py"),
+    },
+    LibraryGame {
+        name: "moores-nim",
+        description: "Take any numbers of stones from at most K piles",
+        sample: "3 5 6 7",
+        rules: include_str!("../rules/moores_nim.py"),
+    },
+    LibraryGame {
+        name: "nim",
+        description: "Take any number of stones from one pile",
+        sample: "3 4 5",
+        rules: include_str!("../rules/nim.py"),
+    },
+    LibraryGame {
+        name: "pass-nim",
+        description: "Three piles of Nim with one pass, which either player may use",
+        sample: "3 5 7",
+        rules: include_str!("../rules/pass_nim.py"),
+    },
+    LibraryGame {
+        name: "silver-dollar",
+        description: "Slide coins left along a strip, never past one another",
+        sample: "2 5 9 14",
+        rules: include_str!("../rules/silver_dollar.py"),
+    },
+    LibraryGame {
+        name: "staircase-nim",
+        description: "Move coins down a staircase, one stair at a time",
+        sample: "2 3 1 4",
+        rules: include_str!("../rules/staircase_nim.py"),
+    },
+    LibraryGame {
+        name: "subtract-a-square",
+        description: "Take a square number of stones from one pile",
+        sample: "29",
+        rules: include_str!("../rules/subtract_a_square.py"),
+    },
+    LibraryGame {
+        name: "three-pile-wythoff",
+        description: "Take the same number from one, two or all of three piles",
+        sample: "3 5 9",
+        rules: include_str!("../rules/three_pile_wythoff.py"),
+    },
+    LibraryGame {
+        name: "toads-and-frogs",
+        description: "One player's toads hop right, the other's frogs hop left",
+        sample: "1 1 0 0 0 2 2",
+        rules: include_str!("../rules/toads_and_frogs.py"),
+    },
+    LibraryGame {
+        name: "top-entails",
+        description: "Split a stack, or take its top coin and force the reply there",
+        sample: "4 6",
+        rules: include_str!("../rules/top_entails.py"),
+    },
+    LibraryGame {
+        name: "turning-turtles",
+        description: "Turn a coin to tails, and perhaps turn over one to its left",
+        sample: "0 1 1 0 1",
+        rules: include_str!("../rules/turning_turtles.py"),
+    },
+    LibraryGame {
+        name: "wythoff",
+        description: "Take any number from one of two piles, or the same number from both",
+        sample: "3 6",
+        rules: include_str!("../rules/wythoff.py"),
+    },
+];
 
 /// The rule file of a game that is solved by a formula, under that game's name.
-pub fn founding_rules(_name: &str) -> Option<&'static str> {
-    None
+pub fn founding_rules(name: &str) -> Option<&'static str> {
+    match name {
+        "following-nim" => Some(include_str!("../rules/following_nim.py")),
+        "same-nim" => Some(include_str!("../rules/same_nim_with_pass.py")),
+        "vertical-rooks" => Some(include_str!("../rules/vertical_rooks.py")),
+        _ => None,
+    }
 }

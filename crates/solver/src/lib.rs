@@ -1,11 +1,37 @@
 //! Solves any game that can list its moves.
 
+mod account;
+mod board;
+mod engine;
+mod game;
+mod induction;
+mod memo;
+mod nimbers;
+mod notation;
+mod outcomes;
+mod play;
+mod runaway;
+mod solution;
+mod space;
+mod sums;
+mod table;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod walk;
+
 use std::sync::Arc;
 
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Error, Game, Result};
 
 /// The game with these rules, solved by search.
-pub fn search_game(_rules: Arc<dyn Rules>, _misere: bool, _budget: &Budget) -> Result<Box<dyn Game>> {
-    Err(Error::Input("the general solver is not built yet".into()))
+pub fn search_game(rules: Arc<dyn Rules>, misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
+    Ok(Box::new(game::SearchedGame { engine: engine::Engine::new(rules, misere, budget)? }))
+}
+
+/// A place in a table whose entries are counted in 32 bits.
+fn index(place: usize) -> Result<u32> {
+    let fits = u32::try_from(place).ok().filter(|&place| place < u32::MAX - 1);
+    fits.ok_or_else(|| Error::Limit("the search passed 2^32 positions or moves: ask about a smaller position".into()))
 }

@@ -1,0 +1,10 @@
+"""Take any number of stones from one pile."""
+
+
+def valid(pile):
+    return pile >= 0
+
+
+def moves(pile):
+    for keep in range(pile):
+        yield keep

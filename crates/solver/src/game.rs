@@ -1,0 +1,94 @@
+//! Rules as a [`Game`].
+
+use std::sync::Arc;
+
+use sprague_core::game::require_valid;
+use sprague_core::rules::{Rules, decode, encode};
+use sprague_core::{
+    Detail, Field, Game, Kind, Match, Parameter, Player, Position, Question, Result, Solution, Value, Verdict,
+};
+
+use crate::board::Board;
+use crate::engine::Engine;
+use crate::notation::show_values;
+use crate::play::SearchedMatch;
+
+pub struct SearchedGame {
+    pub engine: Engine,
+}
+
+impl SearchedGame {
+    /// The values of a term, with each `Multiset` ascending.
+    fn normalised(&self, term: &[Value]) -> Vec<Value> {
+        let mut values = term.to_vec();
+        for (value, input) in values.iter_mut().zip(self.inputs()) {
+            if let (Value::Row(row), Kind::Multiset) = (value, input.kind) {
+                row.sort_unstable();
+            }
+        }
+        values
+    }
+
+    pub fn board(&mut self, position: &Position, player: Player) -> Result<Board> {
+        let mut components = Vec::new();
+        for term in position.terms() {
+            if self.engine.rules.has_start_or_valid() {
+                let inputs = self.normalised(term);
+                let mut started = self.engine.components.mover.start(&inputs)?;
+                started.sort_by_cached_key(|component| decode(self.engine.rules.fields(), component));
+                components.append(&mut started);
+            } else {
+                components.push(encode(self.inputs(), term));
+            }
+        }
+        Ok(Board { components, forced: None, player })
+    }
+}
+
+impl Game for SearchedGame {
+    fn inputs(&self) -> &[Field] {
+        self.engine.rules.inputs()
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.engine.rules.parameters()
+    }
+
+    fn objection(&mut self, position: &Position) -> Result<Option<String>> {
+        if !self.engine.rules.has_start_or_valid() {
+            return Ok(None);
+        }
+        for term in position.terms() {
+            let inputs = self.normalised(term);
+            self.engine.walk.meter.spend(0, 16)?;
+            if !self.engine.components.mover.is_valid(&inputs)? {
+                return Ok(Some(format!(
+                    "{} is not a position of this game: its `valid` refuses it",
+                    show_values(term)
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn evaluate(&mut self, position: &Position, player: Player, detail: Detail) -> Result<Verdict> {
+        let board = self.board(position, player)?;
+        self.engine.verdict(&board, detail)
+    }
+
+    fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
+        require_valid(self, position)?;
+        let board = self.board(position, question.player)?;
+        self.engine.solution(&board, question.max_moves)
+    }
+
+    fn begin(&mut self, position: &Position, player: Player) -> Result<Box<dyn Match + '_>> {
+        require_valid(self, position)?;
+        let board = self.board(position, player)?;
+        Ok(Box::new(SearchedMatch::new(&mut self.engine, board)?))
+    }
+
+    fn rules(&self) -> Option<Arc<dyn Rules>> {
+        Some(self.engine.rules.clone())
+    }
+}

@@ -1,0 +1,177 @@
+//! Grundy values of components, with splits and forced replies.
+//!
+//! With forced replies a component is worth more than a number: the set of Nim heaps beside which
+//! the player who must move in it loses. Its least member is the Grundy value, and a moon has none.
+//! The set is kept as its *edges*: the heaps at which the verdict flips, starting from a win.
+
+use sprague_core::rules::{Moves, Successor};
+use sprague_core::{Budget, Grundy, Nimber, Result};
+
+use crate::account::Tracked;
+use crate::memo::{Key, Memo};
+use crate::table::Table;
+use crate::walk::{Sheet, Survey, Valuation};
+
+/// The value of a component from which a cycle can be reached.
+pub const CYCLIC: u32 = u32::MAX - 1;
+const MOON: u32 = u32::MAX - 2;
+
+pub fn grundy_of(value: u32) -> Option<Grundy> {
+    match value {
+        CYCLIC => None,
+        MOON => Some(Grundy::Moon),
+        size => Some(Grundy::of(size.into())),
+    }
+}
+
+pub struct Nimbers {
+    may_force: bool,
+    children: Tracked<Key>,
+    /// Where in `edges` a component's count of edges lies, and then they do.
+    /// A component is left out if its one edge is its value, or it has none.
+    edges_at: Table,
+    edges: Tracked<u32>,
+    /// At least every edge, and every xor of values.
+    ceiling: u32,
+}
+
+impl Nimbers {
+    pub fn new(may_force: bool, budget: &Budget) -> Self {
+        let (children, edges) = (Tracked::new(budget), Tracked::new(budget));
+        Self { may_force, children, edges_at: Table::new(budget), edges, ceiling: 0 }
+    }
+
+    fn edges_of<'a>(&'a self, key: Key, value: &'a u32) -> &'a [u32] {
+        match self.edges_at.get(key) {
+            Some(at) => &self.edges[at as usize + 1..][..self.edges[at as usize] as usize],
+            None if *value == MOON => &[],
+            None => std::slice::from_ref(value),
+        }
+    }
+
+    /// Whether the player who must move in a solved component loses, given the value of the others.
+    pub fn loses_beside(&self, key: Key, value: u32, others: Grundy) -> bool {
+        let heap = match others {
+            Grundy::Nimber(Nimber(size)) => size,
+            Grundy::Moon => u64::MAX,
+        };
+        self.edges_of(key, &value).partition_point(|&edge| u64::from(edge) <= heap) % 2 == 1
+    }
+
+    /// Stores the edges of the heaps beside which the mover wins, and returns the Grundy value.
+    fn keep_edges(&mut self, key: Key, wins: &[u64]) -> Result<u32> {
+        let at = self.edges.len();
+        self.edges.push(0)?;
+        let mut carry = 1;
+        for (index, &word) in (0..).zip(wins) {
+            let mut flips = word ^ (word << 1 | carry);
+            carry = word >> 63;
+            while flips != 0 {
+                self.edges.push(index * 64 + flips.trailing_zeros())?;
+                flips &= flips - 1;
+            }
+        }
+        let found = &self.edges[at + 1..];
+        let (count, value) = (found.len(), found.first().copied().unwrap_or(MOON));
+        self.ceiling = found.iter().fold(self.ceiling, |ceiling, edge| ceiling | edge);
+        if count < 2 {
+            self.edges.truncate(at);
+        } else {
+            self.edges[at] = count as u32;
+            self.edges_at.insert(key, crate::index(at)?)?;
+        }
+        Ok(value)
+    }
+}
+
+#[inline]
+fn mark(tally: &mut [u64], value: u32) {
+    if let Some(word) = tally.get_mut(value as usize / 64) {
+        *word |= 1 << (value % 64);
+    }
+}
+
+/// Marks the heaps from the first edge up to the second, from the third up to the fourth, and so on.
+fn mark_between(tally: &mut [u64], edges: &[u32]) {
+    for pair in edges.chunks(2) {
+        let (from, to) = (pair[0] as usize, pair.get(1).map_or(tally.len() * 64, |&edge| edge as usize));
+        for (index, word) in tally.iter_mut().enumerate().take(to.div_ceil(64)).skip(from / 64) {
+            let below = |bit: usize| {
+                1u64.checked_shl(bit.saturating_sub(index * 64).min(64) as u32).unwrap_or(0).wrapping_sub(1)
+            };
+            *word |= below(to) & !below(from);
+        }
+    }
+}
+
+impl Valuation for Nimbers {
+    #[inline]
+    fn survey(&mut self, key: Key, moves: Moves<'_>, memo: &mut Memo, sheet: &mut Sheet) -> Result<Survey> {
+        // Without forced replies only the mex matters, and that is at most the number of moves.
+        let highest = if self.may_force { self.ceiling as usize + 1 } else { moves.0.len() };
+        sheet.tally.resize(highest / 64 + 1, 0)?;
+        let (tally, missing) = (&mut sheet.tally[..], &mut sheet.missing);
+        self.children.clear();
+        let mut worst = 0;
+        for successor in moves {
+            match successor {
+                Successor::Plain(child) => {
+                    let child = memo.key(child)?;
+                    memo.prefetch(child);
+                    self.children.push(child)?;
+                }
+                Successor::Forced(child) => {
+                    let child = memo.key(child)?;
+                    match memo.get(child) {
+                        None => missing.push(child)?,
+                        Some(CYCLIC) => worst = CYCLIC,
+                        Some(value) => mark_between(tally, self.edges_of(child, &value)),
+                    }
+                }
+                Successor::Split(parts) => {
+                    let (mut sum, mut greatest) = (0, 0);
+                    for part in parts {
+                        let part = memo.key(part)?;
+                        match memo.get(part) {
+                            None => missing.push(part)?,
+                            Some(value) => (sum, greatest) = (sum ^ value, greatest.max(value)),
+                        }
+                    }
+                    worst = worst.max(greatest);
+                    if greatest < MOON {
+                        mark(tally, sum);
+                    }
+                }
+            }
+        }
+        let can_absorb = missing.is_empty() && !self.may_force;
+        for &child in self.children.iter() {
+            match memo.get(child) {
+                None => missing.push(child)?,
+                Some(value) => {
+                    worst = worst.max(value);
+                    mark(tally, value);
+                }
+            }
+        }
+        Ok(match (missing.is_empty(), can_absorb) {
+            _ if worst == CYCLIC => Survey::Settled(CYCLIC),
+            (true, _) if self.may_force => Survey::Settled(self.keep_edges(key, tally)?),
+            (true, _) => Survey::Settled(self.conclude(tally)),
+            (false, true) => Survey::Tallied,
+            (false, false) => Survey::Postponed,
+        })
+    }
+
+    #[inline]
+    fn absorb(tally: &mut [u64], value: u32) -> Option<u32> {
+        mark(tally, value);
+        (value == CYCLIC).then_some(CYCLIC)
+    }
+
+    #[inline]
+    fn conclude(&self, tally: &[u64]) -> u32 {
+        let full = tally.iter().take_while(|&&word| word == u64::MAX).count();
+        full as u32 * 64 + tally[full].trailing_ones()
+    }
+}

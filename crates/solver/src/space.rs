@@ -1,0 +1,41 @@
+//! The graphs that a search walks.
+
+use sprague_core::rules::{Mover, Moves, Rules};
+use sprague_core::{Field, Player, Result};
+
+pub trait Space {
+    /// The fields of the game's components.
+    fn fields(&self) -> &[Field];
+
+    fn moves(&mut self, state: &[i64], player: Player) -> Result<Moves<'_>>;
+
+    /// The components that make up a state.
+    fn components(&self, state: &[i64]) -> Vec<Vec<i64>>;
+}
+
+/// The space whose states are single components.
+pub struct Components {
+    fields: Vec<Field>,
+    pub mover: Box<dyn Mover>,
+}
+
+impl Components {
+    pub fn new(rules: &dyn Rules) -> Result<Self> {
+        Ok(Self { fields: rules.fields().to_vec(), mover: rules.mover()? })
+    }
+}
+
+impl Space for Components {
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    #[inline]
+    fn moves(&mut self, component: &[i64], player: Player) -> Result<Moves<'_>> {
+        self.mover.moves(component, player)
+    }
+
+    fn components(&self, component: &[i64]) -> Vec<Vec<i64>> {
+        vec![component.to_vec()]
+    }
+}

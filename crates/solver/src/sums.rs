@@ -1,0 +1,163 @@
+//! Several components as one state, for games in which Grundy values do not add up.
+//!
+//! Components are numbered from 1 as they are met. A state is the number of the component in which
+//! the player must move, or 0, and then the numbers of the others, ascending. Components in which
+//! nobody can move are left out.
+
+use itertools::Itertools;
+use sprague_core::rules::{Moves, Rules, Successor};
+use sprague_core::{Budget, Error, Field, Player, Result};
+
+use crate::account::Tracked;
+use crate::index;
+use crate::memo::{Key, Memo};
+use crate::space::{Components, Space};
+
+#[derive(Clone, Copy)]
+struct Component {
+    key: Key,
+    /// `None` until it matters.
+    is_live: Option<bool>,
+    /// For each player, the ends of its stretch of `options`.
+    options: [Option<(u32, u32)>; 2],
+}
+
+/// In `options`, stands where the count of a move's parts would, before one part that is forced.
+const FORCES: u32 = u32::MAX;
+
+pub struct Sums {
+    source: Components,
+    partizan: bool,
+    numbers: Memo,
+    components: Tracked<Component>,
+    /// The distinct moves of components: each is a count of live parts, then their numbers.
+    options: Tracked<u32>,
+    moves: Tracked<i64>,
+}
+
+impl Sums {
+    pub fn new(rules: &dyn Rules, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            source: Components::new(rules)?,
+            partizan: rules.is_partizan(),
+            numbers: Memo::new(rules.fields(), budget),
+            components: Tracked::new(budget),
+            options: Tracked::new(budget),
+            moves: Tracked::new(budget),
+        })
+    }
+
+    pub fn state<'a>(&mut self, forced: Option<&[i64]>, free: impl Iterator<Item = &'a [i64]>) -> Result<Vec<i64>> {
+        let mut state = vec![forced.map_or(Ok(0), |forced| self.number(forced))?.into()];
+        for component in free {
+            state.extend(self.live_number(component)?.map(i64::from));
+        }
+        state[1..].sort_unstable();
+        Ok(state)
+    }
+
+    fn number(&mut self, component: &[i64]) -> Result<u32> {
+        let key = self.numbers.key(component)?;
+        if let Some(number) = self.numbers.get(key) {
+            return Ok(number);
+        }
+        self.components.push(Component { key, is_live: None, options: [None; 2] })?;
+        let number = index(self.components.len())?;
+        self.numbers.set(key, number)?;
+        Ok(number)
+    }
+
+    fn live_number(&mut self, component: &[i64]) -> Result<Option<u32>> {
+        let number = self.number(component)?;
+        let is_live = match self.components[number as usize - 1].is_live {
+            Some(is_live) => is_live,
+            None => self.can_move(component, Player::One)? || self.partizan && self.can_move(component, Player::Two)?,
+        };
+        self.components[number as usize - 1].is_live = Some(is_live);
+        Ok(is_live.then_some(number))
+    }
+
+    fn can_move(&mut self, component: &[i64], player: Player) -> Result<bool> {
+        match self.source.moves(component, player) {
+            Ok(moves) => Ok(!moves.0.is_empty()),
+            // The rules are at fault only if this player really comes to move here.
+            Err(Error::Input(_)) => Ok(true),
+            Err(limit) => Err(limit),
+        }
+    }
+
+    fn options_of(&mut self, number: usize, player: Player) -> Result<(u32, u32)> {
+        let Component { key, options, .. } = self.components[number - 1];
+        if let Some(known) = options[player as usize] {
+            return Ok(known);
+        }
+        let words = self.source.moves(&self.numbers.state(key), player)?.0.to_vec();
+        let mut options = Vec::new();
+        for successor in Moves(&words) {
+            let mut option = vec![0];
+            match successor {
+                Successor::Forced(part) => option = vec![FORCES, self.number(part)?],
+                Successor::Plain(part) => option.extend(self.live_number(part)?),
+                Successor::Split(parts) => {
+                    for part in parts {
+                        option.extend(self.live_number(part)?);
+                    }
+                }
+            }
+            option[1..].sort_unstable();
+            option[0] |= option.len() as u32 - 1;
+            options.push(option);
+        }
+        let start = index(self.options.len())?;
+        for option in options.iter().sorted_unstable().dedup() {
+            self.options.extend(option)?;
+        }
+        let stretch = (start, index(self.options.len())?);
+        self.components[number - 1].options[player as usize] = Some(stretch);
+        Ok(stretch)
+    }
+
+    /// Writes the moves in one component, which lies between the components `before` and `after`.
+    fn write_moves(&mut self, number: i64, before: &[i64], after: &[i64], player: Player) -> Result<()> {
+        let (start, end) = self.options_of(number as usize, player)?;
+        let mut options = &self.options[start as usize..end as usize];
+        while let Some((&count, rest)) = options.split_first() {
+            let (forced, parts);
+            (forced, (parts, options)) =
+                if count == FORCES { (rest[0], (&[][..], &rest[1..])) } else { (0, rest.split_at(count as usize)) };
+            self.moves.extend(&[(1 + before.len() + after.len() + parts.len()) as i64, forced.into()])?;
+            let free = self.moves.len();
+            self.moves.extend(before)?;
+            self.moves.extend(after)?;
+            for &part in parts {
+                self.moves.push(part.into())?;
+            }
+            self.moves[free..].sort_unstable();
+        }
+        Ok(())
+    }
+}
+
+impl Space for Sums {
+    fn fields(&self) -> &[Field] {
+        self.source.fields()
+    }
+
+    fn moves(&mut self, state: &[i64], player: Player) -> Result<Moves<'_>> {
+        self.moves.clear();
+        let (forced, free) = (state[0], &state[1..]);
+        if forced != 0 {
+            self.write_moves(forced, free, &[], player)?;
+        } else {
+            for at in (0..free.len()).filter(|&at| at == 0 || free[at - 1] != free[at]) {
+                self.write_moves(free[at], &free[..at], &free[at + 1..], player)?;
+            }
+        }
+        Ok(Moves(&self.moves))
+    }
+
+    fn components(&self, state: &[i64]) -> Vec<Vec<i64>> {
+        let numbers = state.iter().filter(|&&number| number != 0);
+        numbers.map(|&number| self.numbers.state(self.components[number as usize - 1].key)).collect()
+    }
+}

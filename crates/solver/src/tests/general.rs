@@ -1,0 +1,175 @@
+//! The hashed search and the match, against the definition.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sprague_core::{Budget, Datum, Detail, Error, Grundy, Kind, Limits, Outcome, Player, Position, Question, Value};
+
+use super::definition::{State, options, outcomes};
+use super::{Double, Step, to};
+
+const HEAPS: usize = 7;
+
+/// Games on a few numbered heaps. Those with cycles never split, so that their sums stay finite.
+fn graph_game() -> impl Strategy<Value = Double> {
+    let step = (0..8u8, 0..HEAPS, 0..HEAPS);
+    let moves = prop::collection::vec(prop::collection::vec(step, 0..4), 2 * HEAPS);
+    (moves, any::<[bool; 4]>(), 0..3).prop_map(|(moves, [forces, splits, cycles, wide], players)| {
+        let (partizan, cycles) = (players == 0, cycles && !splits);
+        // Wide numbers fit no packed key.
+        let scale = if wide { 1 << 60 } else { 1 };
+        let rules = Double::new(&[Kind::Int], move |heap, player| {
+            let heap = if heap[0] < HEAPS as i64 { heap[0] } else { heap[0] / scale } as usize;
+            let bound = if cycles { HEAPS } else { heap };
+            let part = |size: usize| vec![(size % bound) as i64 * scale];
+            let step = |&(kind, a, b): &(u8, usize, usize)| match kind {
+                0 | 1 if forces => Step(vec![part(a)], true),
+                2 | 3 if splits => Step(vec![part(a), part(b % (bound - a % bound))], false),
+                4 if splits => Step(Vec::new(), false),
+                _ => to(&part(a)),
+            };
+            let own = &moves[heap + HEAPS * usize::from(partizan && player == Player::Two)];
+            Ok(own.iter().filter(|_| bound > 0).map(step).collect())
+        });
+        Double { partizan, forces, splits, ..rules }
+    })
+}
+
+fn heaps() -> impl Strategy<Value = Vec<i64>> {
+    prop::collection::vec(0..HEAPS as i64, 1..4)
+}
+
+fn both(heaps: &[i64], second: bool) -> (Position, State, Player) {
+    let position = Position::new(heaps.iter().copied().map(Value::Int).collect(), 1);
+    let state = State { free: heaps.iter().map(|&heap| vec![heap]).collect(), forced: None, second };
+    (position, state, if second { Player::Two } else { Player::One })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn solutions_follow_the_definition(
+        rules in graph_game(), misere in prop::bool::weighted(0.3), asked in prop::collection::vec((heaps(), any::<bool>()), 3),
+    ) {
+        let (mut game, mut quick) = (rules.game(misere, &Budget::default()), rules.game(misere, &Budget::default()));
+        for (heaps, second) in asked {
+            let (position, state, player) = both(&heaps, second);
+            let known = outcomes(&rules, misere, &state);
+            let solution = game.solve(&position, Question { player, max_moves: 1000 }).unwrap();
+            prop_assert_eq!(solution.verdict.outcome, known[&state]);
+            prop_assert_eq!(quick.evaluate(&position, player, Detail::Outcome).unwrap().outcome, known[&state]);
+            let winning = options(&rules, &state).into_iter().filter(|option| known[&option.2] == Outcome::Loss);
+            let keys: Vec<_> = winning.map(|(at, Step(parts, forced), _)| vec![
+                ("component", Datum::Int(at as i64 + 1)),
+                ("to", Datum::List(parts.iter().map(|part| Datum::Int(part[0])).collect())),
+                ("forced", Datum::Bool(forced)),
+            ]).collect();
+            prop_assert_eq!(solution.winning_move_count, keys.len() as u128);
+            prop_assert_eq!(solution.winning_moves.into_iter().map(|found| found.keys).collect::<Vec<_>>(), keys);
+        }
+    }
+
+    #[test]
+    fn the_perfect_player_ends_every_won_game(
+        rules in graph_game(), misere: bool, heaps in heaps(), whims in prop::collection::vec(any::<usize>(), 300),
+    ) {
+        let (position, state, player) = both(&heaps, false);
+        let expected = outcomes(&rules, misere, &state)[&state];
+        let mut game = rules.game(misere, &Budget::default());
+        let mut game = game.begin(&position, player).unwrap();
+        for (turn, whim) in whims.into_iter().enumerate() {
+            let ours = (turn % 2 == 0) != (expected == Outcome::Loss);
+            if let Some(result) = game.result().unwrap() {
+                prop_assert_eq!(result, Outcome::win_if(ours));
+                return Ok(());
+            }
+            let whim = format!("pile {} take {}", whim % 3 + 1, (whim / 3 % 9) as i64 - 4);
+            if ours || game.play(&whim).is_err() {
+                let best = game.best_move().unwrap();
+                game.play(&best).unwrap();
+            }
+        }
+        prop_assert_eq!(expected, Outcome::Draw);
+    }
+}
+
+fn subtraction(amounts: &'static [i64], floor: i64) -> Double {
+    Double::new(&[Kind::Int], move |heap, _| {
+        Ok(amounts
+            .iter()
+            .map(|amount| heap[0] - amount)
+            .filter(|&left| left >= floor)
+            .map(|left| to(&[left]))
+            .collect())
+    })
+}
+
+#[test]
+fn top_entails_has_its_first_moons() {
+    let rules = Double::new(&[Kind::Int], |heap, _| {
+        let splits = (1..=heap[0] / 2).map(|left| Step(vec![vec![left], vec![heap[0] - left]], false));
+        Ok(splits.chain((heap[0] > 0).then(|| Step(vec![vec![heap[0] - 1]], true))).collect())
+    });
+    let mut game = Double { forces: true, splits: true, ..rules }.game(false, &Budget::default());
+    let mut value =
+        |heap| game.evaluate(&Position::single(vec![Value::Int(heap)]), Player::One, Detail::Grundy).unwrap();
+    let moons: Vec<i64> = (0..2600).filter(|&heap| value(heap).grundy == Some(Grundy::Moon)).collect();
+    assert_eq!(moons, [1, 3, 2403, 2505]);
+}
+
+#[test]
+fn a_long_chain_needs_no_machine_stack() {
+    let solution = subtraction(&[1], -1_000_000).solve("1", &Budget::default()).unwrap();
+    assert_eq!(solution.verdict.grundy, Some(Grundy::of(1)));
+}
+
+#[test]
+fn a_missing_base_case_names_the_field() {
+    let small = Budget::new(Limits { memory: 1 << 20, ..Limits::default() });
+    for (rules, budget) in [(subtraction(&[1, 5000], i64::MIN), Budget::default()), (subtraction(&[-1], 0), small)] {
+        let Err(Error::Limit(message)) = rules.solve("5", &budget) else { panic!("it has no answer") };
+        assert!(message.contains("`a` runs away: it went from 5 to") && message.contains("base case"), "{message}");
+    }
+}
+
+#[test]
+fn a_move_that_changes_nothing_is_shown() {
+    let solution = subtraction(&[0, 1], 0).solve("3", &Budget::default()).unwrap();
+    assert_eq!((solution.verdict.outcome, solution.verdict.grundy), (Outcome::Draw, None));
+    assert!(solution.reasons.iter().any(|line| line.contains("changes nothing") && line.contains("0 -> 0")));
+}
+
+#[test]
+fn moves_can_be_typed_in_many_ways() {
+    let wythoff = Double::new(&[Kind::Int, Kind::Int], |piles, _| {
+        let steps = [[1, 0], [0, 1], [1, 1]]
+            .into_iter()
+            .flat_map(|[a, b]| (1..9).map(move |k| [piles[0] - k * a, piles[1] - k * b]));
+        Ok(steps.filter(|left| left[0] >= 0 && left[1] >= 0).map(|left| to(&left)).collect())
+    });
+    let nim = subtraction(&[1, 2, 3], 0);
+    let cases: [(&Double, &str, &str, &[&str]); 5] = [
+        (&wythoff, "3 5", "3 5 -> 1 3", &["1 3", "to 1,3", "(1, 3)", "3 5 -> 1 3", "take 2 from both"]),
+        (&wythoff, "3 5", "3 5 -> 3 1", &["take 4 from b", "Take 4 from pile 2", "pile 2 take 4", "4 from 2"]),
+        (&wythoff, "3 5 + 2 2", "component 2: 2 2 -> 0 0", &["2: 0 0", "component 2 to 0 0", "0 0"]),
+        (
+            &nim,
+            "4 6",
+            "pile 2: 6 -> 3",
+            &["2 3", "take 3 from pile 2", "take 3 stones from 2", "6 -> 3", "pile 2: 6 -> 3"],
+        ),
+        (&nim, "4", "4 -> 3", &["1", "take 1", "leave 3", "to 3"]),
+    ];
+    for (rules, position, made, spellings) in cases {
+        let mut game = rules.game(false, &Budget::default());
+        let mut game = game.begin(&rules.position(position), Player::One).unwrap();
+        for spelling in spellings {
+            assert_eq!(game.play(spelling), Ok(made.into()), "{spelling}");
+            assert!(game.undo());
+        }
+        for wrong in ["", "take", "take 9", "pile 7 take 1", "to 8", "banana", "take 1 from c", "take 1 from pile 0"] {
+            assert!(matches!(game.play(wrong), Err(Error::Input(_))), "{wrong}");
+        }
+        assert!(!game.undo());
+    }
+}

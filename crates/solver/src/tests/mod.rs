@@ -1,0 +1,108 @@
+//! Rules written in Rust, for the tests of every method.
+
+mod definition;
+mod general;
+
+use std::sync::Arc;
+
+use sprague_core::rules::{FORCED, Mover, Moves, Rules, SPLIT, encode};
+use sprague_core::{Budget, Field, Game, Kind, Player, Position, Question, Result, Solution, Value};
+
+/// The components that a move leaves, and whether it forces the reply.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step(pub Vec<Vec<i64>>, pub bool);
+
+pub fn to(component: &[i64]) -> Step {
+    Step(vec![component.to_vec()], false)
+}
+
+type Generator = dyn Fn(&[i64], Player) -> Result<Vec<Step>> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Double {
+    pub fields: Vec<Field>,
+    pub partizan: bool,
+    pub forces: bool,
+    pub splits: bool,
+    pub steps: Arc<Generator>,
+    words: Vec<i64>,
+}
+
+impl Double {
+    /// Impartial rules that neither split nor force, with fields named `a`, `b`, ...
+    pub fn new(kinds: &[Kind], steps: impl Fn(&[i64], Player) -> Result<Vec<Step>> + Send + Sync + 'static) -> Self {
+        let fields = ('a'..).zip(kinds).map(|(name, &kind)| Field::new(&name.to_string(), kind)).collect();
+        Self { fields, partizan: false, forces: false, splits: false, steps: Arc::new(steps), words: Vec::new() }
+    }
+
+    pub fn game(&self, misere: bool, budget: &Budget) -> Box<dyn Game> {
+        crate::search_game(Arc::new(self.clone()), misere, budget).unwrap()
+    }
+
+    pub fn position(&self, text: &str) -> Position {
+        Position::parse(text, &self.fields).unwrap()
+    }
+
+    pub fn solve(&self, text: &str, budget: &Budget) -> Result<Solution> {
+        self.game(false, budget).solve(&self.position(text), Question { player: Player::One, max_moves: 1000 })
+    }
+}
+
+impl std::fmt::Debug for Double {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "rules with partizan {}, forces {}, splits {}", self.partizan, self.forces, self.splits)
+    }
+}
+
+impl Rules for Double {
+    fn inputs(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn is_partizan(&self) -> bool {
+        self.partizan
+    }
+
+    fn may_force(&self) -> bool {
+        self.forces
+    }
+
+    fn may_split(&self) -> bool {
+        self.splits
+    }
+
+    fn has_start_or_valid(&self) -> bool {
+        self.partizan
+    }
+
+    fn mover(&self) -> Result<Box<dyn Mover>> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Mover for Double {
+    fn is_valid(&mut self, _: &[Value]) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn start(&mut self, inputs: &[Value]) -> Result<Vec<Vec<i64>>> {
+        Ok(vec![encode(&self.fields, inputs)])
+    }
+
+    fn moves(&mut self, component: &[i64], player: Player) -> Result<Moves<'_>> {
+        self.words.clear();
+        for Step(parts, forced) in (self.steps)(component, player)? {
+            self.words.extend(forced.then_some(FORCED));
+            self.words.extend((parts.len() != 1).then_some(SPLIT - parts.len() as i64));
+            for part in parts {
+                self.words.push(part.len() as i64);
+                self.words.extend(part);
+            }
+        }
+        Ok(Moves(&self.words))
+    }
+}
