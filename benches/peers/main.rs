@@ -1,0 +1,19 @@
+//! Times `sprague` against its peers, as whole processes, and checks that the answers agree.
+//!
+//! `cargo bench` runs every section; `cargo bench -- NAME...` runs those whose names hold a NAME.
+//! The peers need `g++` and `python3`.
+
+mod measure;
+mod rules;
+
+const SECTIONS: &[(&str, fn())] = &[("rules-cpp", rules::against_cpp)];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}
