@@ -48,14 +48,12 @@ pub fn room_across(span: Span) -> i32 {
 /// The room that a tick needs along the side.
 pub const ROOM_UP: i32 = 48;
 
-/// With commas between the thousands, once there are five digits.
+/// With commas between the thousands.
 pub fn grouped(number: impl ToString) -> String {
     let mut text = number.to_string();
     let digits = text.trim_start_matches('-').len();
     let length = text.len();
-    if digits > 4 {
-        (3..digits).step_by(3).for_each(|place| text.insert(length - place, ','));
-    }
+    (3..digits).step_by(3).for_each(|place| text.insert(length - place, ','));
     text
 }
 

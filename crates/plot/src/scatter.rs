@@ -171,7 +171,7 @@ impl Scatter {
         if positions <= 150 {
             frame.dot([x, y], radius(positions as usize), colour);
         } else {
-            frame.cell([x, y - 7], [2, 15], colour);
+            frame.cell([x, y - 8], [2, 10], colour);
         }
     }
 

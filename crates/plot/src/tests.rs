@@ -64,7 +64,7 @@ fn one_loss_among_millions_still_shows() {
     let heat_map = plot("0..1500 0..1500", None, |numbers| value(i64::from(numbers != [700, 701])));
     assert_eq!(area(&heat_map, LOSS), 3 * 3);
     let scatter = plot("0..10^6", None, |numbers| value((numbers[0] - 654_321).abs()));
-    assert_eq!(area(&scatter, LOSS), 2 * 15);
+    assert_eq!(area(&scatter, LOSS), 2 * 10);
 }
 
 #[test]
