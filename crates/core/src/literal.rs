@@ -12,6 +12,9 @@ const MAX_NESTING: usize = 32;
 
 /// Reads `1000000`, `1_000_000`, `1e6` or `10^6`, with an optional minus sign.
 pub fn parse_integer(text: &str) -> Result<i64> {
+    if let (false, Ok(number)) = (text.starts_with('+'), text.parse()) {
+        return Ok(number);
+    }
     let malformed = || {
         Error::Input(format!("{} is not a whole number: write one like 1000000, 1_000_000, 1e6 or 10^6", quoted(text)))
     };
@@ -36,6 +39,27 @@ pub fn parse_integer(text: &str) -> Result<i64> {
         Some(digits(unsigned)?)
     };
     magnitude.and_then(|magnitude| i64::try_from(sign * magnitude).ok()).ok_or_else(too_large)
+}
+
+/// Reads a number that follows another in a list, where `1,000` must not pass for 1 and 0.
+pub fn parse_later_integer(text: &str) -> Result<i64> {
+    if let [b'0', b'0'..=b'9', b'0'..=b'9'] = text.as_bytes() {
+        return Err(Error::Input(format!(
+            "`{text}` looks like the end of a number such as 1,{text}, but commas and spaces separate values: \
+             write 1{text} or 1_{text}, or leave out the leading zeros"
+        )));
+    }
+    parse_integer(text)
+}
+
+/// The bracket that closes this one, if it opens a collection.
+pub fn closing_bracket(opener: char) -> Option<char> {
+    match opener {
+        '[' => Some(']'),
+        '{' => Some('}'),
+        '(' => Some(')'),
+        _ => None,
+    }
 }
 
 /// The value of a parameter.
@@ -154,7 +178,60 @@ fn parse_items(rest: &mut &str, closer: Option<char>, depth: usize) -> Result<(V
             }),
             _ if word.eq_ignore_ascii_case("true") => items.push(Literal::Int(1)),
             _ if word.eq_ignore_ascii_case("false") => items.push(Literal::Int(0)),
-            _ => items.push(Literal::Int(parse_integer(word)?)),
+            _ if items.is_empty() => items.push(Literal::Int(parse_integer(word)?)),
+            _ => items.push(Literal::Int(parse_later_integer(word)?)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_number_is_read_exactly() {
+        for text in ["1000000", "1_000_000", "1e6", "1E6", "10^6", "100e4", "01000000"] {
+            assert_eq!(parse_integer(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(parse_integer("-2^63"), Ok(i64::MIN));
+        assert_eq!(parse_integer("9223372036854775807"), Ok(i64::MAX));
+        assert_eq!(parse_integer("999999999999999999e0"), Ok(999_999_999_999_999_999));
+    }
+
+    #[test]
+    fn other_text_is_no_number() {
+        for text in ["", "-", "+1", "1.0", "1.5e3", "1e", "e6", "1e-1", "1__0", "_1", "2^3^2", "0x10", "١"] {
+            assert!(parse_integer(text).unwrap_err().to_string().contains("not a whole number"), "{text}");
+        }
+        for text in ["2^63", "1e19", "9223372036854775808", "10^99999999999", &"9".repeat(100)] {
+            assert!(parse_integer(text).unwrap_err().to_string().contains("too large"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_collection_may_be_bare_or_in_any_brackets() {
+        for text in ["s=3,7", "S = 3, 7,", "s=[3,7]", "s={3, 7}", "s=(3 7)"] {
+            let setting: Setting = text.parse().unwrap();
+            assert!(setting.is_for("s"));
+            assert_eq!(setting.integers(), Ok(vec![3, 7]), "{text}");
+        }
+        assert_eq!("s=[]".parse::<Setting>().unwrap().integers(), Ok(vec![]));
+    }
+
+    #[test]
+    fn a_malformed_setting_names_its_fault() {
+        let deep = format!("s={}", "[".repeat(100_000));
+        let cases = [
+            ("s", "NAME=VALUE"),
+            ("s=", "NAME=VALUE"),
+            ("s=[1", "never closed"),
+            ("s=[1)", "closes no bracket"),
+            ("s=1,,2", "missing"),
+            ("s=1,000", "1_000"),
+            (&deep, "nest"),
+        ];
+        for (text, fault) in cases {
+            assert!(text.parse::<Setting>().unwrap_err().to_string().contains(fault), "{fault}");
         }
     }
 }

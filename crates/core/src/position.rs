@@ -1,12 +1,13 @@
 //! Positions as users type them.
 
+mod parse;
+
 use std::fmt;
 use std::slice::Chunks;
 
 use itertools::Itertools;
 
-use crate::literal::parse_integer;
-use crate::{Error, Result};
+use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -66,6 +67,9 @@ pub struct Position {
 }
 
 impl Position {
+    /// A typed position with more numbers and rows than this is refused.
+    pub const MAX_VALUES: usize = 20_000_000;
+
     /// `values` holds the terms one after another, each `width` long.
     pub fn new(values: Vec<Value>, width: usize) -> Self {
         assert!(width > 0 && values.len().is_multiple_of(width), "every term fills the inputs");
@@ -92,35 +96,9 @@ impl Position {
         self.values.chunks(self.width)
     }
 
-    /// Reads a position for a game with these inputs.
+    /// Reads a position for a game with these inputs. Rows keep the order in which they were typed.
     pub fn parse(text: &str, inputs: &[Field]) -> Result<Self> {
-        let mut values = Vec::new();
-        for term in text.split('+') {
-            let bare_row = matches!(inputs, [only] if only.is_row()) && !term.contains('[');
-            let mut row = bare_row.then(Vec::new);
-            let spaced = term.replace('[', " [ ").replace(']', " ] ").replace(',', " ");
-            for word in spaced.split_whitespace() {
-                match (word, &mut row) {
-                    ("[", None) => row = Some(Vec::new()),
-                    ("]", Some(_)) if !bare_row => values.extend(row.take().map(Value::Row)),
-                    (_, Some(row)) => row.push(parse_integer(word)?),
-                    (_, None) => values.push(Value::Int(parse_integer(word)?)),
-                }
-            }
-            if row.is_some() && !bare_row {
-                return Err(Error::Input("a `[` is never closed".into()));
-            }
-            values.extend(row.map(Value::Row));
-            if values.is_empty() || !values.len().is_multiple_of(inputs.len()) {
-                return Err(Error::Input("the position does not fill the game's inputs".into()));
-            }
-        }
-        for (value, input) in values.iter().zip(inputs.iter().cycle()) {
-            if matches!(value, Value::Row(_)) != input.is_row() {
-                return Err(Error::Input(format!("{value} is of the wrong kind for `{}`", input.name)));
-            }
-        }
-        Ok(Self::new(values, inputs.len()))
+        Ok(Self::new(parse::values(text, inputs)?, inputs.len()))
     }
 }
 
