@@ -9,7 +9,7 @@ use std::time::Duration;
 use sprague_core::error::quoted;
 use sprague_core::literal::parse_integer;
 use sprague_core::{Budget, Error, Game, Player, Result, Setting, Span};
-use sprague_games::Source;
+use sprague_games::{BuiltIn, Source};
 
 use super::input::read_python;
 
@@ -41,7 +41,7 @@ pub struct Common {
     #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
     pub time: Option<Duration>,
     /// The most threads to use; the answer never depends on it [default: all]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_positive)]
     pub threads: Option<NonZeroUsize>,
     /// Say which method was chosen, and why not a faster one
     #[arg(long, global = true)]
@@ -63,7 +63,10 @@ pub struct GameArgs {
 impl GameArgs {
     pub fn source(&self) -> Result<Source> {
         let path = Path::new(&self.game);
-        if path.extension().is_some_and(|extension| extension == "py") || path.is_file() {
+        let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+        // A name comes before a file, since a solution to `nim` is often compiled to ./nim.
+        let is_other_file = path.is_file() && BuiltIn::find(&self.game).is_err();
+        if is_python || is_other_file || self.game.contains(std::path::is_separator) {
             return Ok(Source::RuleFile { name: self.game.clone(), text: read_python(path)? });
         }
         Ok(Source::Name(self.game.clone()))
@@ -102,6 +105,11 @@ pub fn parse_player(text: &str) -> Result<Player> {
 /// A count, in any of the ways that numbers are typed.
 pub fn parse_count(text: &str) -> Result<u64> {
     u64::try_from(parse_integer(text)?).map_err(|_| Error::Input("it cannot be negative".into()))
+}
+
+pub fn parse_positive(text: &str) -> Result<NonZeroUsize> {
+    let count = usize::try_from(parse_integer(text)?).ok().and_then(NonZeroUsize::new);
+    count.ok_or_else(|| Error::Input("it must be at least 1".into()))
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration> {

@@ -1,16 +1,19 @@
 //! `sprague solve`
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use sprague_core::game::require_valid;
-use sprague_core::{Detail, Grundy, Move, Outcome, Player, Question};
+use sprague_core::{Detail, Grundy, Move, Outcome, Player, Question, Solution};
 
 use super::failure::Finish;
 use super::input::read_position;
 use super::options::{GameArgs, parse_count, parse_player};
 use super::output::{Json, print_json, stdout};
 use super::session::Session;
+
+const MOVES_IN_JSON: u64 = 1000;
+const MOVES_IN_TEXT: u64 = 20;
 
 /// Say who wins a position, with which moves, and why
 #[derive(clap::Args)]
@@ -27,9 +30,9 @@ pub struct Args {
     /// Print only this, which may take less search
     #[arg(long, ignore_case = true)]
     only: Option<Only>,
-    /// List at most this many winning moves
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
-    max_moves: u64,
+    /// List at most this many winning moves [default: 20, or 1000 with --json]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    max_moves: Option<u64>,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -55,9 +58,11 @@ pub fn run(args: Args, session: &Session) -> Finish {
         if session.json {
             return Ok(print_json(&serde_json::json!({ "outcome": Json(outcome) }))?);
         }
-        return Ok(writeln!(std::io::stdout(), "{outcome}")?);
+        return Ok(writeln!(io::stdout(), "{outcome}")?);
     }
-    let solution = game.solve(&position, Question { player: args.player, max_moves: args.max_moves as usize })?;
+    let max_moves = args.max_moves.unwrap_or(if session.json { MOVES_IN_JSON } else { MOVES_IN_TEXT });
+    let max_moves = usize::try_from(max_moves).unwrap_or(usize::MAX);
+    let solution = game.solve(&position, Question { player: args.player, max_moves })?;
     session.end_progress();
     if session.json {
         return Ok(print_json(&Report {
@@ -67,10 +72,26 @@ pub fn run(args: Args, session: &Session) -> Finish {
             winning_moves: solution.winning_moves.iter().map(Json).collect(),
         })?);
     }
+    Ok(print_text(&solution)?)
+}
+
+fn print_text(solution: &Solution) -> io::Result<()> {
     let mut out = stdout();
-    writeln!(out, "{}", solution.verdict.outcome)?;
-    for line in solution.reasons.iter().chain(solution.winning_moves.iter().map(|winning| &winning.text)) {
-        writeln!(out, "{line}")?;
+    let value = solution.verdict.grundy.map(|grundy| format!(" (Grundy value {grundy})")).unwrap_or_default();
+    writeln!(out, "A {} for the player to move{value}.", solution.verdict.outcome)?;
+    for reason in &solution.reasons {
+        writeln!(out, "{reason}")?;
     }
-    Ok(out.flush()?)
+    let (count, listed) = (solution.winning_move_count, solution.winning_moves.len() as u128);
+    if count > 0 {
+        let plural = if count == 1 { "" } else { "s" };
+        writeln!(out, "\n{count} winning move{plural}{}", if listed > 0 { ":" } else { "." })?;
+    }
+    for winning in &solution.winning_moves {
+        writeln!(out, "  {}", winning.text)?;
+    }
+    if (1..count).contains(&listed) {
+        writeln!(out, "  and {} more, which --max-moves lists", count - listed)?;
+    }
+    out.flush()
 }

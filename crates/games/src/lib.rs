@@ -4,7 +4,72 @@ pub mod library;
 
 pub use sprague_compiler::MAX_SOURCE_BYTES;
 use sprague_compiler::RuleFile;
-use sprague_core::{Budget, Game, Result, Setting};
+use sprague_core::error::{near_miss, quoted};
+use sprague_core::{Budget, Error, Game, Result, Setting};
+use sprague_founding::Founding;
+
+/// A game that has a name.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Words that `solve` takes after the name.
+    pub sample: &'static str,
+    pub definition: Definition,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Definition {
+    Founding(Founding),
+    Rules(&'static str),
+    HeapCode(&'static str),
+}
+
+impl BuiltIn {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let founding = Founding::ALL.into_iter().map(|game| Self {
+            name: game.name(),
+            description: game.description(),
+            sample: game.sample(),
+            definition: Definition::Founding(game),
+        });
+        let library = library::LIBRARY.iter().map(|game| Self {
+            name: game.name,
+            description: game.description,
+            sample: game.sample,
+            definition: Definition::Rules(game.rules),
+        });
+        let heaps = sprague_heaps::NAMED.iter().map(|&(name, code, description, sample)| Self {
+            name,
+            description,
+            sample,
+            definition: Definition::HeapCode(code),
+        });
+        founding.chain(library).chain(heaps)
+    }
+
+    /// The game of this name, in any letter case and with `_` for `-`.
+    pub fn find(name: &str) -> Result<Self> {
+        let plain = name.trim().to_lowercase().replace(['_', ' '], "-");
+        Self::all().find(|game| game.name == plain).ok_or_else(|| {
+            let meant = near_miss(&plain, Self::all().map(|game| game.name));
+            Error::Input(format!(
+                "there is no game {}: {}`sprague games` lists the names, and a rule file is named by its path",
+                quoted(name),
+                meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default()
+            ))
+        })
+    }
+
+    /// The game as a rule file, if it has one.
+    pub fn rules(&self) -> Option<&'static str> {
+        match self.definition {
+            Definition::Founding(_) => library::founding_rules(self.name),
+            Definition::Rules(rules) => Some(rules),
+            Definition::HeapCode(_) => None,
+        }
+    }
+}
 
 /// What the user named as the game.
 #[derive(Clone, Debug)]
@@ -18,22 +83,80 @@ pub enum Source {
 }
 
 impl Source {
+    /// Which of the founding games this names, if any.
+    pub fn founding(&self) -> Option<Founding> {
+        let Self::Name(name) = self else { return None };
+        match BuiltIn::find(name).ok()?.definition {
+            Definition::Founding(game) => Some(game),
+            _ => None,
+        }
+    }
+
     pub fn open(&self, settings: &[Setting], misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
+        let opening = Opening { settings, misere, budget };
+        opening.require_distinct_settings()?;
         match self {
-            Self::RuleFile { name, text } => open_rules(name, text, settings, misere, budget),
-            Self::Name(name) => {
-                if let Some(game) = library::LIBRARY.iter().find(|game| game.name == name) {
-                    return open_rules(name, game.rules, settings, misere, budget);
-                }
-                let named = sprague_heaps::NAMED.iter().find(|named| named.0 == name);
-                sprague_heaps::open(named.map_or(name, |named| named.1), misere, budget)
-                    .unwrap_or_else(|| Err(sprague_core::Error::Input(format!("there is no game `{name}`"))))
-            }
+            Self::RuleFile { name, text } => opening.rules(name, text),
+            Self::Name(name) => match BuiltIn::find(name) {
+                Err(unknown) => opening.heap_code(name, name).unwrap_or(Err(unknown)),
+                Ok(BuiltIn { name, definition, .. }) => match definition {
+                    Definition::Founding(game) => opening.founding(game),
+                    Definition::Rules(text) => opening.rules(name, text),
+                    Definition::HeapCode(code) => opening.heap_code(name, code).expect("a named code is a code"),
+                },
+            },
         }
     }
 }
 
-fn open_rules(name: &str, text: &str, settings: &[Setting], misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
-    let file = RuleFile::load(name, text, settings, budget)?;
-    sprague_solver::search_game(file.rules, misere || file.misere, budget)
+struct Opening<'a> {
+    settings: &'a [Setting],
+    misere: bool,
+    budget: &'a Budget,
+}
+
+impl Opening<'_> {
+    fn require_distinct_settings(&self) -> Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        match self.settings.iter().find(|setting| !seen.insert(setting.name.to_lowercase())) {
+            Some(again) => {
+                Err(Error::Input(format!("the parameter {} is set twice: give it one value", quoted(&again.name))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn rules(&self, name: &str, text: &str) -> Result<Box<dyn Game>> {
+        let file = RuleFile::load(name, text, self.settings, self.budget)?;
+        sprague_solver::search_game(file.rules, self.misere || file.misere, self.budget)
+    }
+
+    fn heap_code(&self, name: &str, code: &str) -> Option<Result<Box<dyn Game>>> {
+        let game = sprague_heaps::open(code, self.misere, self.budget)?;
+        Some(game.and_then(|game| match self.settings.first() {
+            Some(setting) => {
+                Err(Error::Input(format!("--set {}: the game {} has no parameters", setting.name, quoted(name))))
+            }
+            None => Ok(game),
+        }))
+    }
+
+    fn founding(&self, game: Founding) -> Result<Box<dyn Game>> {
+        let by_formula = game.open(self.settings, self.budget)?;
+        if !self.misere {
+            return Ok(by_formula);
+        }
+        // The formulas hold for normal play only, so the game's rule file is searched.
+        let is_set = |name| self.settings.iter().any(|setting| setting.is_for(name));
+        let need = match game {
+            Founding::FollowingNim if is_set("forced") => "leave out `forced`",
+            Founding::VerticalRooks if !is_set("rows") => "add --set rows=N",
+            Founding::SameNim if is_set("pass_turns") => "leave out `pass_turns`",
+            _ => return self.rules(game.name(), library::founding_rules(game.name()).expect("each has a rule file")),
+        };
+        Err(Error::Input(format!(
+            "--misere searches the rule file that `sprague games {}` prints: {need}",
+            game.name()
+        )))
+    }
 }

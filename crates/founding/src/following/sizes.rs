@@ -1,0 +1,206 @@
+//! The value of a pile of any size: the sieve, with piles past its period folded back.
+
+use sprague_core::{Budget, Error, Grundy, Nimber, Period, PeriodSearch, Repetition, Result};
+
+use super::repeat::{Repeat, Watch, joined};
+use super::sieve::Sieve;
+
+/// With no time limit, the search for a period ends after this much of the sieve's work: a few seconds.
+const MAX_WORK: u64 = 6_000_000_000;
+
+pub struct Sizes {
+    /// Ascending and distinct.
+    special: Vec<u64>,
+    sieve: Sieve,
+    watch: Watch,
+    /// How many words the watch has seen, and the work that they took.
+    seen: u64,
+    work: u64,
+    cycle: Option<Cycle>,
+    budget: Budget,
+}
+
+#[derive(Clone, Copy)]
+struct Cycle {
+    repeat: Repeat,
+    /// How many cold sizes lie below its start, and within one period.
+    start_rank: u64,
+    cold_count: u64,
+}
+
+impl Sizes {
+    pub fn new(special: Vec<u64>, budget: &Budget) -> Self {
+        let sieve = Sieve::new(&special, budget);
+        Self { special, watch: Watch::new(&sieve, 0), sieve, seen: 0, work: 0, cycle: None, budget: budget.clone() }
+    }
+
+    pub fn special(&self) -> &[u64] {
+        &self.special
+    }
+
+    pub fn is_special(&self, amount: u64) -> bool {
+        self.special.binary_search(&amount).is_ok()
+    }
+
+    /// Sieves until this size or the period is reached. Every other question is about sizes so covered.
+    pub fn cover(&mut self, size: u64) -> Result<()> {
+        let max_work = if self.budget.limits().time.is_some() { u64::MAX } else { MAX_WORK };
+        while self.cycle.is_none() && self.seen <= size / 64 {
+            if self.work > max_work {
+                return Err(Error::Limit(format!(
+                    "a pile of {size} needs the period of these special amounts, and none shows in the first {} \
+                     sizes: give --time SECONDS to search for longer, or ask about smaller piles",
+                    self.seen * 64
+                )));
+            }
+            let before = self.sieve.work();
+            self.sieve.seek(self.seen)?;
+            self.work += self.sieve.work() - before;
+            let repeat = self.watch.see(&self.sieve, self.seen);
+            self.seen += 1;
+            if let Some(repeat) = repeat {
+                // The later size first, while the window is still there.
+                let (end_rank, start_rank) = (self.rank(repeat.start + repeat.period)?, self.rank(repeat.start)?);
+                self.cycle = Some(Cycle { repeat, start_rank, cold_count: end_rank - start_rank });
+            }
+        }
+        Ok(())
+    }
+
+    fn rank(&mut self, size: u64) -> Result<u64> {
+        self.sieve.seek(size / 64)?;
+        Ok(self.sieve.rank(size))
+    }
+
+    /// The size within the sieve's reach that stands for this one, and how much lower its ranks are.
+    fn fold(&self, size: u64) -> (u64, u64) {
+        match self.cycle {
+            Some(Cycle { repeat: Repeat { start, period }, cold_count, .. }) if size >= start + period => {
+                let periods = (size - start) / period;
+                (size - periods * period, periods * cold_count)
+            }
+            _ => (size, 0),
+        }
+    }
+
+    /// The same for a rank: the one that stands for it, and how much lower its size is.
+    fn fold_rank(&self, rank: u64) -> (u64, u64) {
+        let Some(Cycle { repeat, start_rank, cold_count }) = self.cycle else { return (rank, 0) };
+        let periods = rank.saturating_sub(start_rank) / cold_count;
+        (rank - periods * cold_count, periods * repeat.period)
+    }
+
+    /// Orders questions about sizes so that one pass of the sieve answers them all.
+    pub fn order_by_size<T>(&self, questions: &mut [T], size: impl Fn(&T) -> u64) {
+        self.order(questions, |question| self.fold(size(question)).0);
+    }
+
+    pub fn order_by_rank<T>(&self, questions: &mut [T], rank: impl Fn(&T) -> u64) {
+        self.order(questions, |question| self.fold_rank(rank(question)).0);
+    }
+
+    fn order<T>(&self, questions: &mut [T], place: impl Fn(&T) -> u64) {
+        if !self.sieve.can_hold(self.seen + 1) {
+            questions.sort_by_cached_key(place);
+        }
+    }
+
+    pub fn value(&mut self, size: u64) -> Result<Grundy> {
+        let (size, lift) = self.fold(size);
+        let rank = self.rank(size)? + lift;
+        Ok(if self.sieve.is_cold(size) { Grundy::of(rank) } else { Grundy::Moon })
+    }
+
+    pub fn cold_size(&mut self, rank: u64) -> Result<u64> {
+        let (rank, lift) = self.fold_rank(rank);
+        Ok(self.sieve.select(rank)? + lift)
+    }
+
+    /// The same, unless it lies above `largest`.
+    pub fn cold_size_up_to(&mut self, rank: u64, largest: u64) -> Result<Option<u64>> {
+        let (size, lift) = self.fold(largest);
+        let cold_count = self.rank(size)? + lift + u64::from(self.sieve.is_cold(size));
+        (rank < cold_count).then(|| self.cold_size(rank)).transpose()
+    }
+
+    /// The winning moves in a pile, beside piles of this value. It visits each special amount that wins, ascending,
+    /// and returns the rank of the cold size that the one winning ordinary move leaves.
+    pub fn winning_moves(&mut self, size: u64, beside: Grundy, mut visit: impl FnMut(u64)) -> Result<Option<u64>> {
+        let (size, lift) = self.fold(size);
+        let cold_below = self.rank(size)? + lift;
+        let target = if let Grundy::Nimber(Nimber(xor)) = beside { Some(xor) } else { None };
+        let mut ordinary = target.filter(|&xor| xor < cold_below);
+        if self.sieve.is_cold(size) {
+            return Ok(ordinary);
+        }
+        for &amount in self.special.iter().take_while(|&&amount| amount <= size) {
+            if !self.sieve.is_cold(size - amount) {
+                continue;
+            }
+            let Some(xor) = target else {
+                visit(amount);
+                continue;
+            };
+            let rank = self.sieve.rank(size - amount) + lift;
+            if rank <= xor {
+                visit(amount);
+            }
+            if rank == xor {
+                ordinary = None;
+            }
+        }
+        Ok(ordinary)
+    }
+
+    /// The period of the values, where its proof needs at most `limit` of them.
+    pub fn period(&mut self, limit: u64) -> Result<PeriodSearch> {
+        // The watch notices a repeat only at its next checkpoint, up to three times as far out.
+        let watched = limit.saturating_add(64 * (self.sieve.reach() as u64 + 18)).saturating_mul(3);
+        let repetition = match self.cover(watched).and_then(|()| self.least_repetition()) {
+            Err(Error::Limit(_)) if self.seen > 0 => return Ok(self.unfinished(limit)),
+            found => found?,
+        };
+        let window = self.special.last().map_or(1, |&largest| largest);
+        let needed = |repetition: Repetition| repetition.preperiod + repetition.period + window;
+        let (period, checked) = match repetition.filter(|&repetition| needed(repetition) <= limit) {
+            Some(repetition) => {
+                let theorem = "hot and cold sizes repeat for ever once a window of max(special) sizes does".into();
+                (Period::Proved { repetition, theorem }, needed(repetition))
+            }
+            None => (Period::Unknown, limit),
+        };
+        let (size, lift) = self.fold(checked);
+        Ok(PeriodSearch { period, checked, largest: (self.rank(size)? + lift).saturating_sub(1) })
+    }
+
+    /// What is known of a search that a limit cut short, without sieving any more.
+    fn unfinished(&self, limit: u64) -> PeriodSearch {
+        let (checked, cold_count) = self.sieve.known_below(limit);
+        PeriodSearch { period: Period::Unknown, checked, largest: cold_count.saturating_sub(1) }
+    }
+
+    fn least_repetition(&mut self) -> Result<Option<Repetition>> {
+        let Some(Cycle { repeat, cold_count, .. }) = self.cycle else { return Ok(None) };
+        // The first watch may have begun just before the periodic part, and then met a multiple of the period first.
+        let mut word = repeat.start / 64 + 1;
+        let mut watch = Watch::new(&self.sieve, word);
+        let period = loop {
+            self.sieve.seek(word)?;
+            if let Some(least) = watch.see(&self.sieve, word) {
+                break least.period;
+            }
+            word += 1;
+        };
+        let (mut behind, mut preperiod) = (Sieve::new(&self.special, &self.budget), 0);
+        for word in 0..repeat.start / 64 {
+            let ahead = word + period / 64;
+            behind.seek(word)?;
+            self.sieve.seek(ahead + 1)?;
+            let later = joined(self.sieve.word(ahead), self.sieve.word(ahead + 1), (period % 64) as usize);
+            if let Some(last_difference) = (behind.word(word) ^ later).checked_ilog2() {
+                preperiod = 64 * word + u64::from(last_difference) + 1;
+            }
+        }
+        Ok(Some(Repetition { period, preperiod, saltus: cold_count / (repeat.period / period) }))
+    }
+}

@@ -1,0 +1,45 @@
+//! How a judge's cases grow, and how a failing one shrinks.
+
+use itertools::Itertools;
+use sprague_core::Span;
+
+/// The size for case `index` of `count`. It grows by a constant factor from `least`, and the last tenth of the
+/// cases, or the last two, have `most`.
+pub fn size(least: u64, most: u64, index: usize, count: usize) -> u64 {
+    let growing = count.saturating_sub((count / 10).max(2));
+    if index >= growing {
+        return most;
+    }
+    // Whole numbers only, so that a seed gives the same cases on every machine.
+    let room = most - least;
+    let sixteenths = u64::from(u64::BITS - room.leading_zeros()) * 16 * index as u64 / growing as u64;
+    let above = (u128::from(16 + sixteenths % 16) << (sixteenths / 16) >> 4) as u64 - 1;
+    least + above.min(room)
+}
+
+/// Numbers of the span that lie below this one of it, the lowest first.
+pub fn lower_numbers(number: i64, span: Span) -> impl Iterator<Item = i64> + Clone {
+    let steps = span.index_of(number);
+    let fewer = [0, steps / 2, steps.saturating_sub(2), steps.saturating_sub(1)];
+    let lower = fewer.into_iter().filter(move |&fewer| fewer < steps).sorted().dedup();
+    lower.map(move |steps| span.number_at(steps))
+}
+
+/// Shorter rows, and then rows with lower numbers. Equal numbers also fall together, which keeps a balance.
+pub fn smaller_rows(row: &[i64], sizes: Span, lengths: Span) -> impl Iterator<Item = Vec<i64>> {
+    const PLACES: usize = 64;
+    let shorter = lower_numbers(row.len() as i64, lengths).flat_map(move |length| {
+        let cut = row.len() - length as usize;
+        let starts = (0..=length as usize).step_by(cut).chain([length as usize]).dedup().take(PLACES);
+        starts.map(move |start| [&row[..start], &row[start + cut..]].concat())
+    });
+    let lower = (0..row.len().min(PLACES)).flat_map(move |place| {
+        lower_numbers(row[place], sizes).flat_map(move |lower| {
+            let together = row.iter().map(|&size| if size == row[place] { lower } else { size }).collect_vec();
+            let mut alone = row.to_vec();
+            alone[place] = lower;
+            [together, alone].into_iter().dedup()
+        })
+    });
+    shorter.chain(lower)
+}

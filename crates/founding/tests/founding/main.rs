@@ -1,0 +1,45 @@
+//! Holds the formulas against searches that are written straight from the rules.
+
+mod cases;
+mod following;
+mod rooks;
+mod same;
+mod search;
+
+use itertools::Itertools;
+use sprague_core::{Budget, Datum, Game, Player, Position, Question, Setting, Solution};
+use sprague_founding::Founding;
+
+fn open_within(game: Founding, settings: &[String], budget: &Budget) -> Box<dyn Game> {
+    let settings: Vec<Setting> = settings.iter().map(|setting| setting.parse().unwrap()).collect();
+    game.open(&settings, budget).unwrap()
+}
+
+fn open(game: Founding, settings: &[String]) -> Box<dyn Game> {
+    open_within(game, settings, &Budget::default())
+}
+
+fn position(game: &dyn Game, numbers: &[i64]) -> Position {
+    Position::parse(&numbers.iter().join(" "), game.inputs()).unwrap()
+}
+
+fn solve(game: &mut dyn Game, numbers: &[i64], player: Player) -> Solution {
+    game.solve(&position(game, numbers), Question { player, max_moves: 1000 }).unwrap()
+}
+
+/// The listed moves as pairs of numbers, with two zeros for the pass.
+fn pairs(solution: &Solution) -> Vec<(i64, i64)> {
+    let pair = |keys: &[(&str, Datum)]| match keys {
+        [("pile", Datum::Int(a)), ("take", Datum::Int(b))] | [("column", Datum::Int(a)), ("row", Datum::Int(b))] => {
+            (*a, *b)
+        }
+        [("pass", Datum::Bool(true))] => (0, 0),
+        _ => panic!("{keys:?} is no move"),
+    };
+    solution.winning_moves.iter().map(|listed| pair(&listed.keys)).collect()
+}
+
+/// Every row of this length with numbers up to `largest`.
+fn rows(length: usize, largest: i64) -> impl Iterator<Item = Vec<i64>> {
+    (0..length).map(|_| 0..=largest).multi_cartesian_product()
+}
