@@ -1,5 +1,7 @@
 //! What is known about how the values of a game of one heap repeat.
 
+use crate::Error;
+
 /// g(n + period) = g(n) + saltus for every n >= preperiod, with the least such period and preperiod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Repetition {
@@ -27,4 +29,15 @@ pub struct PeriodSearch {
     pub checked: u64,
     /// The greatest of them.
     pub largest: u64,
+    /// Whether the game has no Grundy values, so that the values are outcomes: 0 a loss, 1 a win, 2 a draw.
+    pub of_outcomes: bool,
+    /// The limit that ended the search early, if one did.
+    pub stopped: Option<Error>,
+}
+
+impl PeriodSearch {
+    /// A search of Grundy values that ran to its end.
+    pub fn new(period: Period, checked: u64, largest: u64) -> Self {
+        Self { period, checked, largest, of_outcomes: false, stopped: None }
+    }
 }

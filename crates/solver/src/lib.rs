@@ -25,6 +25,13 @@ use std::sync::Arc;
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Error, Game, Result};
 
+/// How matches draw positions and read moves, for games that find their moves in another way.
+pub mod talk {
+    pub use crate::board::{Board, Change};
+    pub use crate::notation::{describe, picture, spell};
+    pub use crate::typed::{Effect, Wish, read};
+}
+
 /// The game with these rules, solved by search.
 pub fn search_game(rules: Arc<dyn Rules>, misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
     Ok(Box::new(game::SearchedGame { engine: engine::Engine::new(rules, misere, budget)? }))

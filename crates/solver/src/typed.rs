@@ -11,11 +11,11 @@ use crate::notation::{is_heap, noun};
 /// What was asked for. Any number of legal moves may fit it.
 pub struct Wish {
     pub component: Option<usize>,
-    effect: Effect,
+    pub effect: Effect,
     pub forced: bool,
 }
 
-enum Effect {
+pub enum Effect {
     /// The numbers of each resulting component.
     Leave(Vec<Vec<i64>>),
     /// From these piles of the component, counted through all its fields; or from any one.

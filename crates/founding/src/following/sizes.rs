@@ -170,13 +170,13 @@ impl Sizes {
             None => (Period::Unknown, limit),
         };
         let (size, lift) = self.fold(checked);
-        Ok(PeriodSearch { period, checked, largest: (self.rank(size)? + lift).saturating_sub(1) })
+        Ok(PeriodSearch::new(period, checked, (self.rank(size)? + lift).saturating_sub(1)))
     }
 
     /// What is known of a search that a limit cut short, without sieving any more.
     fn unfinished(&self, limit: u64) -> PeriodSearch {
         let (checked, cold_count) = self.sieve.known_below(limit);
-        PeriodSearch { period: Period::Unknown, checked, largest: cold_count.saturating_sub(1) }
+        PeriodSearch::new(Period::Unknown, checked, cold_count.saturating_sub(1))
     }
 
     fn least_repetition(&mut self) -> Result<Option<Repetition>> {

@@ -1,0 +1,154 @@
+//! Decides whether a repetition, with or without a saltus, holds for every heap.
+//!
+//! It reads a heap's number of periods and a value together, from their lowest bits, and follows all
+//! the moves that could have that value. There are only finitely many states, so it can visit every
+//! one and see that the claimed value is the mex. `docs/heap-codes.md` has the proof.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use sprague_core::{Budget, Error, Repetition, Reservation, Result};
+
+use crate::carries::{Carries, Ties};
+use crate::code::Code;
+use crate::families::{Families, Lattice};
+use crate::pace::Pace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    Holds,
+    Fails,
+    TooLarge,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State {
+    /// The moves whose value has the bits read so far. Sorted.
+    moves: Vec<Carries>,
+    /// The unread bits of the claimed value, before the remaining periods are added.
+    claim: u64,
+    /// How the value read so far compares with the same bits of the claim.
+    order: Ordering,
+}
+
+struct Search<'a> {
+    code: &'a Code,
+    lattice: Lattice,
+    value: &'a dyn Fn(u64) -> u64,
+    seen: HashSet<State>,
+    pending: Vec<State>,
+    allowance: usize,
+    memory: Reservation,
+    pace: Pace<'a>,
+}
+
+/// `value` gives the claimed value of any heap. Up to the preperiod it must be the true one.
+pub fn decide(
+    code: &Code,
+    repetition: Repetition,
+    value: &dyn Fn(u64) -> u64,
+    allowance: usize,
+    budget: &Budget,
+) -> Result<Ruling> {
+    let mut search = Search {
+        code,
+        lattice: Lattice::new(code, Some(repetition)),
+        value,
+        seen: HashSet::new(),
+        pending: Vec::new(),
+        allowance,
+        memory: budget.reservation(),
+        pace: Pace::new(budget),
+    };
+    match search.holds() {
+        Ok(true) => Ok(Ruling::Holds),
+        Ok(false) => Ok(Ruling::Fails),
+        Err(_) => budget.check().map(|()| Ruling::TooLarge),
+    }
+}
+
+impl Search<'_> {
+    fn holds(&mut self) -> Result<bool> {
+        let Lattice { period, parts_from, .. } = self.lattice;
+        (parts_from..parts_from + period).try_for_each(|heap| self.start(heap))?;
+        while let Some(state) = self.pending.pop() {
+            let is_option = state.moves.iter().any(Carries::is_complete);
+            if state.claim == 0 && state.order == if is_option { Ordering::Equal } else { Ordering::Less } {
+                return Ok(false);
+            }
+            self.follow(&state)?;
+        }
+        Ok(true)
+    }
+
+    /// Adds the states in which the steady bits have been read, for this heap plus any number of periods.
+    fn start(&mut self, heap: u64) -> Result<()> {
+        let (code, lattice, value) = (self.code, self.lattice, self.value);
+        let added_periods = lattice.large_heap().div_ceil(lattice.period);
+        let remainder = heap + added_periods * lattice.period;
+        let mut by_steady_bits = BTreeMap::<u64, BTreeSet<Carries>>::new();
+        for &(parts, unequal) in code.kinds() {
+            let ties = if unequal { Ties::StrictlyAscending } else { Ties::Free };
+            let families =
+                Families { code, lattice, remainder, settled: 0, parts, least: 1, unequal, whole_residue: true };
+            families.for_each(&mut |family| {
+                let (steady, mut carries) = Carries::new(family, lattice, value, 0, ties);
+                carries.spare -= added_periods as i64;
+                if by_steady_bits.entry(steady).or_default().insert(carries.canonical()) {
+                    self.memory.grow(2 * size_of::<Carries>() as u64)?;
+                }
+                self.spend(1)
+            })?;
+        }
+        let claim = value(heap);
+        let steady_claim = claim & lattice.steady_bits();
+        // Without a saltus every bit is steady, and values above the claim do not matter.
+        let last = if lattice.saltus == 0 { claim } else { lattice.steady_bits() };
+        for steady in 0..=last {
+            let moves = by_steady_bits.remove(&steady).unwrap_or_default().into_iter().collect();
+            let claim = lattice.above_steady(claim);
+            self.add(State { moves, claim, order: steady.cmp(&steady_claim) })?;
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, state: &State) -> Result<()> {
+        for period_bit in 0..2 {
+            self.spend(2 * state.moves.len())?;
+            let mut by_value_bit = [Vec::new(), Vec::new()];
+            for mut carries in state.moves.iter().copied() {
+                carries.spare += period_bit as i64;
+                for (_, value_bit, next) in carries.steps(self.lattice) {
+                    by_value_bit[value_bit as usize].push(next.canonical());
+                }
+            }
+            let claim = state.claim + self.lattice.odd_saltus() * period_bit;
+            for (value_bit, mut moves) in (0..).zip(by_value_bit) {
+                moves.sort_unstable();
+                moves.dedup();
+                self.add(State {
+                    moves,
+                    claim: claim >> 1,
+                    order: u64::cmp(&value_bit, &(claim & 1)).then(state.order),
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, mut state: State) -> Result<()> {
+        self.spend(4)?;
+        if !self.seen.contains(&state) {
+            state.moves.shrink_to_fit();
+            self.memory.grow((4 * size_of::<State>() + 2 * size_of_val(&state.moves[..])) as u64)?;
+            self.pending.push(state.clone());
+            self.seen.insert(state);
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.allowance = self.allowance.checked_sub(work).ok_or(Error::Limit(String::new()))?;
+        self.pace.spend(16 * work)
+    }
+}

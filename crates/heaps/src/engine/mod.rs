@@ -1,0 +1,31 @@
+//! The ways of computing values, and the choice between them.
+
+mod counts;
+mod sets;
+
+use std::sync::Arc;
+
+use sprague_core::{Budget, Result};
+
+use crate::code::Code;
+use crate::values::Values;
+
+pub trait Engine {
+    /// Appends values until there are `count`. After an error, it can go on where it stopped.
+    fn extend(&mut self, values: &mut Values, count: usize) -> Result<()>;
+
+    /// Whether a heap costs about as little as looking for a period in it does.
+    fn is_quick(&self) -> bool {
+        false
+    }
+}
+
+pub fn choose(code: &Arc<Code>, budget: &Budget) -> Box<dyn Engine> {
+    if code.most_parts() == 1 && code.cycle().len() <= 1 {
+        budget.note("no move splits a heap, so the values within reach are counted in a sliding window");
+        Box::new(counts::Counts::new(code, budget))
+    } else {
+        budget.note("repeating digits or three-way splits rule out sparse space, so sets of values are kept");
+        Box::new(sets::Sets::new(code, budget))
+    }
+}

@@ -1,0 +1,160 @@
+//! A heap code in normal play.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use sprague_core::game::{Visit, require_valid, tabulate_one_by_one};
+use sprague_core::rules::Rules;
+use sprague_core::{
+    Budget, Datum, Detail, Error, Field, Game, Grundy, Match, Move, PeriodSearch, Player, Position, Question, Region,
+    Repetition, Result, Solution, Verdict,
+};
+
+use crate::code::Code;
+use crate::options::Options;
+use crate::pace::Pace;
+use crate::play::HeapMatch;
+use crate::rules::CodeRules;
+use crate::sequence::Sequence;
+
+/// How many heaps an explanation names.
+const HEAPS_SHOWN: usize = 12;
+/// About what one listed move takes, in bytes.
+const MOVE_SIZE: u64 = 400;
+
+pub struct HeapGame {
+    sequence: Sequence,
+    rules: Arc<CodeRules>,
+}
+
+impl HeapGame {
+    pub fn new(code: Code, budget: &Budget) -> Self {
+        let sequence = Sequence::new(code, budget);
+        Self { rules: Arc::new(CodeRules::new(sequence.code(), budget)), sequence }
+    }
+}
+
+fn heaps(position: &Position) -> impl Iterator<Item = i64> + Clone {
+    position.values().iter().map(|value| value.numbers()[0])
+}
+
+fn sizes(position: &Position) -> impl Iterator<Item = u64> + Clone {
+    heaps(position).map(|heap| heap as u64)
+}
+
+impl Game for HeapGame {
+    fn inputs(&self) -> &[Field] {
+        self.rules.inputs()
+    }
+
+    fn objection(&mut self, position: &Position) -> Result<Option<String>> {
+        let negative = heaps(position).find_position(|&heap| heap < 0);
+        Ok(negative.map(|(index, heap)| format!("pile {} is {heap}, but a pile holds 0 or more", index + 1)))
+    }
+
+    fn evaluate(&mut self, position: &Position, _: Player, _: Detail) -> Result<Verdict> {
+        Ok(Grundy::of(total(&mut self.sequence, sizes(position))?).into())
+    }
+
+    fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
+        require_valid(self, position)?;
+        solve(&mut self.sequence, &sizes(position).collect_vec(), question.max_moves)
+    }
+
+    fn begin(&mut self, position: &Position, _: Player) -> Result<Box<dyn Match + '_>> {
+        require_valid(self, position)?;
+        total(&mut self.sequence, sizes(position))?;
+        Ok(Box::new(HeapMatch::new(&mut self.sequence, self.rules.fields(), heaps(position))))
+    }
+
+    fn tabulate(&mut self, region: &Region, player: Player, detail: Detail, visit: &mut Visit<'_>) -> Result<()> {
+        self.sequence.reach(region.spans[0].last.max(0) as u64)?;
+        let budget = self.sequence.budget().clone();
+        let mut pace = Pace::new(&budget);
+        tabulate_one_by_one(self, region, player, detail, &mut |position, verdict| {
+            pace.spend(16)?;
+            visit(position, verdict)
+        })
+    }
+
+    fn period(&mut self, limit: u64) -> Result<Option<PeriodSearch>> {
+        Ok(Some(self.sequence.period(limit)))
+    }
+
+    fn rules(&self) -> Option<Arc<dyn Rules>> {
+        Some(self.rules.clone())
+    }
+}
+
+/// The xor of the values of the heaps.
+pub fn total(sequence: &mut Sequence, heaps: impl Iterator<Item = u64> + Clone) -> Result<u64> {
+    sequence.reach(heaps.clone().max().unwrap_or(0))?;
+    Ok(heaps.fold(0, |xor, heap| xor ^ sequence.value(heap)))
+}
+
+pub fn solve(sequence: &mut Sequence, heaps: &[u64], max_moves: usize) -> Result<Solution> {
+    let total = total(sequence, heaps.iter().copied())?;
+    let (mut count, mut moves) = (0u128, Vec::new());
+    let mut counts = HashMap::new();
+    let mut memory = sequence.budget().reservation();
+    for (index, &heap) in heaps.iter().enumerate().filter(|_| total != 0) {
+        let mut options = Options::new(sequence, heap, sequence.value(heap) ^ total);
+        let here = counts.get(&heap).map_or_else(|| options.count(), |&known| Ok(known))?;
+        counts.insert(heap, here);
+        count = count.saturating_add(here);
+        let wanted = here.min((max_moves - moves.len()) as u128) as usize;
+        memory.grow(MOVE_SIZE.saturating_mul(wanted as u64))?;
+        moves.extend(options.first(wanted)?.iter().map(|left| winning_move(index, heap, left)));
+        sequence.budget().check()?;
+    }
+    if count == u128::MAX {
+        return Err(Error::Limit("there are more than 2^128 winning moves: ask for --only outcome".into()));
+    }
+    Ok(Solution {
+        verdict: Grundy::of(total).into(),
+        winning_move_count: count,
+        winning_moves: moves,
+        reasons: reasons(sequence, heaps, total),
+    })
+}
+
+fn winning_move(index: usize, heap: u64, left: &[u64]) -> Move {
+    let keys = vec![
+        ("component", Datum::Int(index as i64 + 1)),
+        ("to", Datum::List(left.iter().map(|&size| Datum::Int(size as i64)).collect())),
+        ("forced", Datum::Bool(false)),
+    ];
+    Move { keys, text: describe(index, heap, left) }
+}
+
+fn describe(index: usize, heap: u64, left: &[u64]) -> String {
+    let (number, sizes) = (index + 1, left.iter().format(" + "));
+    match heap - left.iter().sum::<u64>() {
+        0 => format!("split pile {number} into {sizes}"),
+        taken if left.is_empty() => format!("take {taken} from pile {number}, leaving nothing"),
+        taken => format!("take {taken} from pile {number}, leaving {sizes}"),
+    }
+}
+
+fn reasons(sequence: &Sequence, heaps: &[u64], total: u64) -> Vec<String> {
+    let shown = heaps.iter().take(HEAPS_SHOWN).enumerate();
+    let mut reasons: Vec<_> = shown
+        .map(|(index, &heap)| format!("pile {}, of {heap}, has value {}", index + 1, sequence.value(heap)))
+        .collect();
+    if heaps.len() > HEAPS_SHOWN {
+        reasons.push(format!("and so on for {} more piles", heaps.len() - HEAPS_SHOWN));
+    }
+    if let Some(proof) = sequence.proof() {
+        let Repetition { period, preperiod, saltus } = proof.repetition;
+        if heaps.iter().any(|&heap| heap >= preperiod + period) {
+            let gain = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
+            reasons.push(format!("g(n + {period}) = g(n){gain} for every n >= {preperiod}, by {}", proof.theorem));
+        }
+    }
+    reasons.push(match total {
+        0 => "the xor of the values is 0, and every move makes it something else".into(),
+        _ => format!("the xor of the values is {total}, and a winning move makes it 0"),
+    });
+    reasons
+}

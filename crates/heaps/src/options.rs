@@ -1,0 +1,216 @@
+//! Counts and lists the moves of a heap that leave a given value, without trying them one by one.
+
+use std::collections::BTreeMap;
+
+use sprague_core::{Reservation, Result};
+
+use crate::carries::{Carries, Ties};
+use crate::code::{MAX_PARTS, has_twins};
+use crate::families::{Families, Family, Lattice};
+use crate::pace::Pace;
+use crate::sequence::Sequence;
+
+/// The moves from `heap`, which must be within the sequence's reach, to heaps whose values xor to `target`.
+pub struct Options<'a> {
+    sequence: &'a Sequence,
+    lattice: Lattice,
+    heap: u64,
+    target: u64,
+    pace: Pace<'a>,
+}
+
+/// Some moves, told by their number and by the smallest of their parts that are not settled yet.
+#[derive(Clone, Copy)]
+struct Tally {
+    /// It saturates.
+    count: u128,
+    smallest: u64,
+}
+
+impl Tally {
+    const NONE: Self = Self { count: 0, smallest: u64::MAX };
+
+    fn add(&mut self, count: u128, smallest: u64) {
+        if count > 0 {
+            *self = Self { count: self.count.saturating_add(count), smallest: self.smallest.min(smallest) };
+        }
+    }
+}
+
+/// The moves, read in part, that have come to the same carries.
+#[derive(Clone, Copy)]
+struct Paths {
+    count: u128,
+    /// The least size so far of each growing part, and last that of any fixed part.
+    smallest: [u64; MAX_PARTS + 1],
+}
+
+type Frontier = BTreeMap<Carries, Paths>;
+
+fn merge(frontier: &mut Frontier, carries: Carries, paths: Paths) {
+    let merged = frontier.entry(carries).or_insert(Paths { count: 0, ..paths });
+    merged.count = merged.count.saturating_add(paths.count);
+    merged.smallest = std::array::from_fn(|part| merged.smallest[part].min(paths.smallest[part]));
+}
+
+impl<'a> Options<'a> {
+    pub fn new(sequence: &'a Sequence, heap: u64, target: u64) -> Self {
+        let lattice = Lattice::new(sequence.code(), sequence.proof().map(|proof| proof.repetition));
+        Self { sequence, lattice, heap, target, pace: Pace::new(sequence.budget()) }
+    }
+
+    /// How many there are, or `u128::MAX` if that is too few.
+    pub fn count(&mut self) -> Result<u128> {
+        let mut kinds = self.sequence.code().kinds().iter();
+        kinds.try_fold(0u128, |sum, &kind| Ok(sum.saturating_add(self.tally(&[], kind, 1, true)?.count)))
+    }
+
+    /// The first `most` of them in ascending order, each as the heaps that it leaves, ascending.
+    pub fn first(&mut self, most: usize) -> Result<Vec<Vec<u64>>> {
+        let (mut moves, mut memory) = (Vec::new(), self.sequence.budget().reservation());
+        self.list(&mut Vec::new(), most, &mut moves, &mut memory)?;
+        Ok(moves)
+    }
+
+    /// Lists the moves whose smallest heaps are `settled`.
+    fn list(
+        &mut self,
+        settled: &mut Vec<u64>,
+        most: usize,
+        moves: &mut Vec<Vec<u64>>,
+        memory: &mut Reservation,
+    ) -> Result<()> {
+        let code = self.sequence.code();
+        if moves.len() < most && self.beside(settled) == 0 && code.allows(self.heap, settled) {
+            memory.grow(64)?;
+            moves.push(settled.clone());
+        }
+        // For each kind of move with more parts, the next size that one of its moves goes on with.
+        let kinds =
+            code.kinds().iter().filter(|&&(parts, unequal)| parts > settled.len() && !(unequal && has_twins(settled)));
+        let mut upcoming: Vec<_> = kinds.map(|&kind| (0, kind)).collect();
+        let mut size = 0;
+        while moves.len() < most {
+            for (next, kind) in upcoming.iter_mut().filter(|(next, _)| *next == size) {
+                let least = settled.last().map_or(1, |last| last + u64::from(kind.1)).max(size + 1);
+                *next = self.tally(settled, *kind, least, false)?.smallest;
+            }
+            let Some(next) = upcoming.iter().map(|&(next, _)| next).min().filter(|&next| next != u64::MAX) else {
+                break;
+            };
+            size = next;
+            settled.push(size);
+            self.list(settled, most, moves, memory)?;
+            settled.pop();
+        }
+        Ok(())
+    }
+
+    /// What the values of the other heaps must xor to.
+    fn beside(&self, settled: &[u64]) -> u64 {
+        settled.iter().fold(self.target, |xor, &size| xor ^ self.sequence.value(size))
+    }
+
+    /// The moves of one kind that leave `settled` and otherwise no heap below `least`.
+    /// The count is complete only if it is asked for.
+    fn tally(
+        &mut self,
+        settled: &[u64],
+        (parts, unequal): (usize, bool),
+        least: u64,
+        wants_count: bool,
+    ) -> Result<Tally> {
+        let (sequence, lattice, beside) = (self.sequence, self.lattice, self.beside(settled));
+        let families = Families {
+            code: sequence.code(),
+            lattice,
+            remainder: self.heap - settled.iter().sum::<u64>(),
+            settled: settled.len(),
+            parts: parts - settled.len(),
+            least,
+            unequal,
+            whole_residue: false,
+        };
+        let (mut tally, mut frontier) = (Tally::NONE, Frontier::new());
+        let mut memory = sequence.budget().reservation();
+        let mut visit = |tally: &mut Tally, family: Family<'_>| {
+            let smallest_fixed = family.fixed.first().copied().unwrap_or(u64::MAX);
+            if let Some((count, smallest_growing)) = solve_directly(sequence, lattice, family, beside, unequal) {
+                tally.add(count.into(), smallest_fixed.min(smallest_growing));
+                return self.pace.spend(2);
+            }
+            let ties = if unequal { Ties::StrictlyAscending } else { Ties::Ascending };
+            if let (0, carries) = Carries::new(family, lattice, |size| sequence.value(size), beside, ties) {
+                let smallest = std::array::from_fn(|part| family.growing.get(part).copied().unwrap_or(smallest_fixed));
+                merge(&mut frontier, carries, Paths { count: 1, smallest });
+                memory.resize((4 * frontier.len() * size_of::<(Carries, Paths)>()) as u64)?;
+            }
+            self.pace.spend(16)
+        };
+        if families.parts < 2 {
+            families.for_each(&mut |family| visit(&mut tally, family))?;
+        } else {
+            for first in families.first_sizes() {
+                if !wants_count && tally.smallest <= first {
+                    break;
+                }
+                families.for_each_from(first, &mut |family| visit(&mut tally, family))?;
+            }
+        }
+        self.follow(frontier, &mut tally)?;
+        Ok(tally)
+    }
+
+    /// Reads the remaining bits of all the moves in the frontier.
+    fn follow(&mut self, mut frontier: Frontier, tally: &mut Tally) -> Result<()> {
+        let mut growth = self.lattice.period;
+        while !frontier.is_empty() {
+            self.pace.spend(64 * frontier.len())?;
+            for (carries, paths) in std::mem::take(&mut frontier) {
+                if carries.is_complete() {
+                    tally.add(paths.count, paths.smallest.into_iter().min().unwrap_or(u64::MAX));
+                }
+                if carries.spare == 0 {
+                    continue;
+                }
+                for (bits, _, next) in carries.steps(self.lattice).filter(|step| step.1 == 0 && step.2.spare >= 0) {
+                    let grown = |part: usize| paths.smallest[part] + growth * u64::from(bits >> part & 1);
+                    merge(&mut frontier, next, Paths { smallest: std::array::from_fn(grown), ..paths });
+                }
+            }
+            growth = growth.saturating_mul(2);
+        }
+        Ok(())
+    }
+}
+
+/// The count of a family's moves whose value is `wanted`, and their smallest growing part, where
+/// arithmetic alone gives them.
+fn solve_directly(
+    sequence: &Sequence,
+    lattice: Lattice,
+    family: Family<'_>,
+    wanted: u64,
+    unequal: bool,
+) -> Option<(u64, u64)> {
+    let Family { growing, take_grows, spare, .. } = family;
+    let wanted = family.fixed.iter().fold(wanted, |xor, &size| xor ^ sequence.value(size));
+    let if_equal = |value: u64, count: u64| if value == wanted { count } else { 0 };
+    match (growing, take_grows, lattice.saltus) {
+        ([], _, _) => Some((if_equal(0, 1), u64::MAX)),
+        (&[size], false, saltus) => {
+            Some((if_equal(sequence.value(size) + saltus * spare, 1), size + lattice.period * spare))
+        }
+        (&[size], true, 0) => Some((if_equal(sequence.value(size), spare + 1), size)),
+        (&[size], true, saltus) => {
+            let gain = wanted.checked_sub(sequence.value(size)).filter(|gain| gain.is_multiple_of(saltus));
+            let periods = gain.map(|gain| gain / saltus).filter(|&periods| periods <= spare);
+            Some(periods.map_or((0, u64::MAX), |periods| (1, size + lattice.period * periods)))
+        }
+        (&[small, large], false, 0) => {
+            let count = if small == large { (spare + 2 - u64::from(unequal)) / 2 } else { spare + 1 };
+            Some((if_equal(sequence.value(small) ^ sequence.value(large), count), small))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,216 @@
+//! The values of a code: computed as far as they are asked for, and known forever once a period is proved.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sprague_core::{Budget, Error, Period, PeriodSearch, Repetition, Result};
+
+use crate::automaton::{self, Ruling};
+use crate::code::Code;
+use crate::engine::{self, Engine};
+use crate::pattern;
+use crate::theorem::Theorem;
+use crate::values::{Values, with_cells};
+
+/// How many values `period` looks at unless it is told.
+pub const DEFAULT_LIMIT: u64 = 1 << 25;
+/// With no time limit set, how long to look for a period on behalf of a heap that nothing else can answer.
+const PATIENCE: Duration = Duration::from_secs(30);
+const FIRST_CHECKPOINT: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Proof {
+    pub repetition: Repetition,
+    pub theorem: &'static str,
+    /// How many values it rests on.
+    checked: usize,
+}
+
+pub struct Sequence {
+    code: Arc<Code>,
+    values: Values,
+    engine: Box<dyn Engine>,
+    theorem: Option<Theorem>,
+    proof: Option<Proof>,
+    /// The last conjecture that the automaton showed to be false.
+    refuted: Option<Repetition>,
+    /// The count of values at which to look for a proof next.
+    checkpoint: usize,
+    budget: Budget,
+}
+
+impl Sequence {
+    pub fn new(code: Code, budget: &Budget) -> Self {
+        let code = Arc::new(code);
+        Self {
+            values: Values::new(budget),
+            engine: engine::choose(&code, budget),
+            theorem: Theorem::covering(&code),
+            proof: None,
+            refuted: None,
+            checkpoint: FIRST_CHECKPOINT,
+            budget: budget.clone(),
+            code,
+        }
+    }
+
+    pub fn code(&self) -> &Arc<Code> {
+        &self.code
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn proof(&self) -> Option<Proof> {
+        self.proof
+    }
+
+    /// The value of a heap within [`Self::reach`].
+    #[inline]
+    pub fn value(&self, heap: u64) -> u64 {
+        match self.proof {
+            Some(proof) if heap >= self.values.len() as u64 => self.extrapolate(proof.repetition, heap) as u64,
+            _ => self.values.get(heap as usize).into(),
+        }
+    }
+
+    fn extrapolate(&self, Repetition { period, preperiod, saltus }: Repetition, heap: u64) -> u128 {
+        let (turns, offset) = ((heap - preperiod) / period, (heap - preperiod) % period);
+        u128::from(self.values.get((preperiod + offset) as usize)) + u128::from(saltus) * u128::from(turns)
+    }
+
+    /// Makes the values of all heaps up to this one known.
+    pub fn reach(&mut self, heap: u64) -> Result<()> {
+        let known = self.values.len();
+        if heap < known as u64 {
+            return Ok(());
+        }
+        if self.proof.is_none() && heap - known as u64 >= self.budget.memory_left() {
+            self.prove_for(heap)?;
+        } else if self.proof.is_none() {
+            // A little extra keeps the batches large for a caller who asks heap by heap.
+            let count = (heap as usize + 1).max(known + known / 32);
+            self.extend(count, count / 8)?;
+        }
+        let overflows = |Repetition { period, saltus, .. }| {
+            self.values.bound() as u128 + u128::from(saltus) * u128::from(heap / period) > u64::MAX.into()
+        };
+        if self.proof.is_some_and(|proof| overflows(proof.repetition)) {
+            return Err(Error::Limit(format!("the values pass 2^64 by heap {heap}: ask about a smaller heap")));
+        }
+        Ok(())
+    }
+
+    /// Looks for a period, since the values up to `heap` do not fit in memory.
+    fn prove_for(&mut self, heap: u64) -> Result<()> {
+        let budget = self.budget.clone();
+        let outcome = match budget.limits().time {
+            Some(_) => self.extend(usize::MAX, usize::MAX),
+            None => budget.trial(PATIENCE, u64::MAX, || self.extend(DEFAULT_LIMIT as usize, usize::MAX)),
+        };
+        if self.proof.is_some() {
+            return outcome;
+        }
+        budget.check()?;
+        Err(Error::Limit(format!(
+            "heap {heap} is out of reach: the values up to it do not fit in memory, and the first {} prove no \
+             period; ask about a smaller heap, or look further with a large --time and --memory",
+            self.values.len()
+        )))
+    }
+
+    /// Computes `count` values, or fewer if they prove a period. Where values come as quickly as they
+    /// can be examined, only the first `worth_examining` are.
+    fn extend(&mut self, count: usize, worth_examining: usize) -> Result<()> {
+        while self.proof.is_none() && self.values.len() < count {
+            self.engine.extend(&mut self.values, self.checkpoint.min(count))?;
+            let known = self.values.len();
+            if known >= self.checkpoint {
+                self.checkpoint = known + known / 4;
+                if known <= worth_examining.max(1 << 16) || !self.engine.is_quick() {
+                    self.examine()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(&mut self) -> Result<()> {
+        self.proof = self.proof_by_theorem();
+        if self.proof.is_none() {
+            self.proof = self.proof_by_automaton()?;
+        }
+        Ok(())
+    }
+
+    /// If the proof will be complete before the next checkpoint, this moves the checkpoint there.
+    fn proof_by_theorem(&mut self) -> Option<Proof> {
+        let (theorem, known) = (self.theorem?, self.values.len());
+        let candidate = |count| with_cells!(self.values.cells(), |cells| theorem.candidate(cells, count));
+        if self.code.most_parts() > 1 {
+            let needed = theorem.values_needed(candidate(self.checkpoint)?);
+            if needed > known {
+                self.checkpoint = self.checkpoint.min(needed);
+            }
+        }
+        let repetition = candidate(known)?;
+        let checked = theorem.values_needed(repetition);
+        (checked <= known).then_some(Proof { repetition, theorem: theorem.name(), checked })
+    }
+
+    fn proof_by_automaton(&mut self) -> Result<Option<Proof>> {
+        let has_own_theorem = match self.theorem {
+            Some(Theorem::Finite { parts, .. }) => parts < 3,
+            Some(Theorem::AllBut { .. }) => true,
+            None => false,
+        };
+        let checked = self.values.len();
+        let conjecture = if has_own_theorem { None } else { self.conjecture(checked) };
+        let Some(repetition) = conjecture.filter(|&repetition| self.refuted != Some(repetition)) else {
+            return Ok(None);
+        };
+        // In step with what the values have cost, so that a hopeless proof never takes over the run.
+        let allowance = checked.saturating_mul(checked).saturating_mul(16).max(1 << 22);
+        let value = |heap| self.extrapolate_or_look_up(repetition, heap);
+        match automaton::decide(&self.code, repetition, &value, allowance, &self.budget)? {
+            Ruling::Holds => return Ok(Some(Proof { repetition, theorem: "the carry automaton", checked })),
+            Ruling::Fails => self.refuted = Some(repetition),
+            Ruling::TooLarge => self.budget.note(format!(
+                "the carry automaton for period {} from heap {} outgrew its share of the work",
+                repetition.period, repetition.preperiod
+            )),
+        }
+        Ok(None)
+    }
+
+    fn extrapolate_or_look_up(&self, repetition: Repetition, heap: u64) -> u64 {
+        if heap < repetition.preperiod { self.value(heap) } else { self.extrapolate(repetition, heap) as u64 }
+    }
+
+    /// What the first `count` values suggest.
+    fn conjecture(&self, count: usize) -> Option<Repetition> {
+        with_cells!(self.values.cells(), |cells| pattern::conjecture(&cells[..count]))
+    }
+
+    /// The period, from at most `limit` values. If the run is stopped first, from those that there are.
+    pub fn period(&mut self, limit: u64) -> PeriodSearch {
+        let limit = usize::try_from(limit).unwrap_or(usize::MAX);
+        let mut outcome = self.extend(limit, usize::MAX);
+        if outcome.is_ok() && self.proof.is_none() {
+            outcome = self.examine();
+        }
+        let (period, checked) = match self.proof {
+            Some(Proof { repetition, theorem, checked }) if checked <= limit => {
+                (Period::Proved { repetition, theorem: theorem.into() }, checked)
+            }
+            _ => {
+                let checked = limit.min(self.values.len());
+                let conjecture = self.conjecture(checked).filter(|&repetition| self.refuted != Some(repetition));
+                (conjecture.map_or(Period::Unknown, Period::Conjectured), checked)
+            }
+        };
+        let largest = self.values.largest(checked).into();
+        PeriodSearch { period, checked: checked as u64, largest, of_outcomes: false, stopped: outcome.err() }
+    }
+}

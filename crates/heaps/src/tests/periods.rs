@@ -1,0 +1,53 @@
+use proptest::prelude::*;
+use sprague_core::{Budget, Period, Repetition};
+
+use super::{affordable, any_code, defined_values, game, seeded};
+use crate::automaton::{Ruling, decide};
+use crate::code::Code;
+use crate::engine;
+use crate::values::Values;
+
+fn holds(values: &[u64], Repetition { period, preperiod, saltus }: Repetition) -> bool {
+    let tail = &values[preperiod as usize..];
+    tail.iter().zip(&tail[period as usize..]).all(|(before, after)| before + saltus == *after)
+}
+
+/// The values with no help from any period.
+fn computed(code: &Code, count: usize) -> Vec<u64> {
+    let mut values = Values::new(&Budget::default());
+    engine::choose(&code.clone().into(), &Budget::default()).extend(&mut values, count).unwrap();
+    (0..count).map(|heap| values.get(heap).into()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_proved_period_goes_on_and_is_least(text in any_code()) {
+        if let Period::Proved { repetition, .. } = game(&text).period(150).unwrap().unwrap().period {
+            let values = computed(&text.parse().unwrap(), 700);
+            let Repetition { period, preperiod, .. } = repetition;
+            prop_assert!(holds(&values, repetition));
+            let sooner = preperiod.checked_sub(1).map(|preperiod| Repetition { preperiod, ..repetition });
+            let shorter = (1..period).filter_map(|period| {
+                let saltus = values[(preperiod + period) as usize].checked_sub(values[preperiod as usize])?;
+                Some(Repetition { period, preperiod, saltus })
+            });
+            prop_assert_eq!(shorter.chain(sooner).find(|&other| holds(&values, other)), None);
+        }
+    }
+
+    #[test]
+    fn the_automaton_refutes_just_the_claims_that_the_values_refute(text in any_code(), preperiod in 0u64..8, period in 1u64..7) {
+        let code: Code = text.parse().unwrap();
+        let values = defined_values(&code, affordable(&code).min(250));
+        let saltus = values[(preperiod + period) as usize].saturating_sub(values[preperiod as usize]);
+        let claim = |heap: u64| match heap.checked_sub(preperiod) {
+            Some(past) => values[(preperiod + past % period) as usize] + past / period * saltus,
+            None => values[heap as usize],
+        };
+        let repetition = Repetition { period, preperiod, saltus };
+        let ruling = decide(&code, repetition, &claim, 1 << 18, &Budget::default()).unwrap();
+        prop_assert_ne!(ruling, if holds(&values, repetition) { Ruling::Fails } else { Ruling::Holds });
+    }
+}

@@ -1,0 +1,129 @@
+//! The Grundy values of heaps 0, 1, 2 and so on, each in as few bytes as the largest needs.
+
+use std::ops::BitXor;
+
+use sprague_core::{Budget, Error, Reservation, Result};
+
+/// A type that holds one value.
+pub trait Cell: Copy + Ord + Default + BitXor<Output = Self> + Into<u32> + Send + Sync {
+    /// The value must fit.
+    fn of(value: u32) -> Self;
+
+    #[inline(always)]
+    fn get(self) -> u32 {
+        self.into()
+    }
+}
+
+macro_rules! impl_cell {
+    ($($cell:ty),*) => {$(
+        impl Cell for $cell {
+            #[inline(always)]
+            fn of(value: u32) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+impl_cell!(u8, u16, u32);
+
+pub enum Cells {
+    Narrow(Vec<u8>),
+    Medium(Vec<u16>),
+    Wide(Vec<u32>),
+}
+
+/// Evaluates the body with the vector inside some `Cells`, whichever its type.
+macro_rules! with_cells {
+    ($cells:expr, |$name:ident| $body:expr) => {
+        match $cells {
+            $crate::values::Cells::Narrow($name) => $body,
+            $crate::values::Cells::Medium($name) => $body,
+            $crate::values::Cells::Wide($name) => $body,
+        }
+    };
+}
+pub(crate) use with_cells;
+
+pub struct Values {
+    cells: Cells,
+    /// No value is greater.
+    ceiling: u32,
+    memory: Reservation,
+}
+
+impl Values {
+    /// The values of heap 0 alone.
+    pub fn new(budget: &Budget) -> Self {
+        Self { cells: Cells::Narrow(vec![0]), ceiling: 0, memory: budget.reservation() }
+    }
+
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    pub fn len(&self) -> usize {
+        with_cells!(&self.cells, |cells| cells.len())
+    }
+
+    #[inline]
+    pub fn get(&self, heap: usize) -> u32 {
+        with_cells!(&self.cells, |cells| cells[heap].get())
+    }
+
+    /// A power of two above every value, and so above every xor of values.
+    pub fn bound(&self) -> usize {
+        (self.ceiling as usize + 1).next_power_of_two()
+    }
+
+    /// The greatest of the first `count` values.
+    pub fn largest(&self, count: usize) -> u32 {
+        with_cells!(&self.cells, |cells| cells[..count].iter().copied().max().unwrap_or_default().get())
+    }
+
+    pub fn push(&mut self, value: usize) -> Result<()> {
+        let too_large = |_| Error::Limit("a value has passed 2^32: ask about a smaller heap".into());
+        self.extend(&[u32::try_from(value).map_err(too_large)?])
+    }
+
+    pub fn extend(&mut self, values: &[impl Cell]) -> Result<()> {
+        let largest = values.iter().copied().max().unwrap_or_default().get();
+        if largest > self.ceiling {
+            self.widen_for(largest)?;
+        }
+        with_cells!(&mut self.cells, |cells| append(cells, values, &mut self.memory))
+    }
+
+    fn widen_for(&mut self, value: u32) -> Result<()> {
+        match &self.cells {
+            Cells::Narrow(cells) if value > u8::MAX.into() => {
+                self.cells = Cells::Medium(widened(cells, &mut self.memory)?);
+                return self.widen_for(value);
+            }
+            Cells::Medium(cells) if value > u16::MAX.into() => {
+                self.cells = Cells::Wide(widened(cells, &mut self.memory)?);
+            }
+            _ => {}
+        }
+        self.ceiling = value;
+        Ok(())
+    }
+}
+
+fn widened<T: Cell, Wider: Cell>(cells: &[T], memory: &mut Reservation) -> Result<Vec<Wider>> {
+    let bytes = (cells.len() * size_of::<Wider>()) as u64;
+    memory.grow(bytes)?;
+    let wider = cells.iter().map(|cell| Wider::of(cell.get())).collect();
+    memory.resize(bytes)?;
+    Ok(wider)
+}
+
+fn append<T: Cell>(cells: &mut Vec<T>, values: &[impl Cell], memory: &mut Reservation) -> Result<()> {
+    if cells.len() + values.len() > cells.capacity() {
+        let room = values.len().max(cells.len() / 16).max(1 << 12);
+        memory.resize(((cells.len() + room) * size_of::<T>()) as u64)?;
+        cells.try_reserve_exact(room).map_err(|_| Error::Limit("the machine has run out of memory".into()))?;
+    }
+    cells.extend(values.iter().map(|value| T::of(value.get())));
+    Ok(())
+}
