@@ -1,0 +1,2 @@
+pub struct Assumed;
+pub fn assume() {}

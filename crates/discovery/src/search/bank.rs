@@ -1,0 +1,243 @@
+//! Expressions built bottom-up, cheapest first, with one kept for each behaviour on a few samples.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use super::atoms::Atom;
+use crate::formula::{Binary, Expr, Unary};
+
+/// How many samples a bank looks at. A set of them is a [`Mask`].
+pub const LANES: usize = 128;
+pub type Mask = u128;
+pub type Lanes = [i32; LANES];
+/// The sum of two values still fits a lane.
+pub const LARGEST_VALUE: i32 = 1 << 29;
+/// The slow operations, which real formulas never nest deeply, take operands up to this cost.
+const DEAREST_SLOW_OPERANDS: u32 = 11;
+/// Ends the growth where the samples are too few for new behaviours to turn up.
+const DEAREST_TERM: u32 = 24;
+
+#[derive(Clone, Copy)]
+pub enum Node {
+    Atom(u32),
+    Unary(Unary, u32),
+    Binary(Binary, u32, u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Term {
+    node: Node,
+    pub cost: u32,
+    /// How fast it can grow with the inputs. Past 2, it would overflow a claim's 128 bits.
+    degree: u8,
+    pub low: i32,
+    pub high: i32,
+}
+
+impl Term {
+    pub fn is_constant(&self) -> bool {
+        self.low == self.high
+    }
+}
+
+#[derive(Default)]
+pub struct Bank {
+    pub terms: Vec<Term>,
+    pub values: Vec<Lanes>,
+    /// The terms of each cost.
+    levels: Vec<Range<usize>>,
+    by_behaviour: HashMap<u64, u32>,
+    capacity: usize,
+    /// How many more expressions may be tried.
+    tries: usize,
+}
+
+pub fn fingerprint(lanes: &Lanes) -> u64 {
+    FixedState::default().hash_one(lanes)
+}
+
+#[inline]
+pub fn zip(a: &Lanes, b: &Lanes, op: impl Fn(i32, i32) -> i32) -> Lanes {
+    let mut out = [0; LANES];
+    for lane in 0..LANES {
+        out[lane] = op(a[lane], b[lane]);
+    }
+    out
+}
+
+/// The lanes in which the test holds.
+#[inline]
+pub fn mask(a: &Lanes, b: &Lanes, test: impl Fn(i32, i32) -> bool) -> Mask {
+    let mut bytes = [0u8; LANES];
+    for lane in 0..LANES {
+        bytes[lane] = test(a[lane], b[lane]).into();
+    }
+    // The product gathers the low bits of eight bytes into its top byte.
+    let gather = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    let (eights, _) = bytes.as_chunks();
+    Mask::from_le_bytes(std::array::from_fn(|byte| gather(&eights[byte])))
+}
+
+/// Floor division by a positive number, in a form that vectorises.
+#[inline]
+pub fn divide(a: i32, b: i32) -> i32 {
+    // Adding 1.5 * 2^52 leaves the nearest integer in the low bits.
+    let nearest = (f64::from(a) / f64::from(b) + 6_755_399_441_055_744.0).to_bits() as i32;
+    nearest.wrapping_sub(i32::from(nearest.wrapping_mul(b) > a))
+}
+
+#[inline]
+pub fn remainder(a: i32, b: i32) -> i32 {
+    a.wrapping_sub(divide(a, b).wrapping_mul(b))
+}
+
+#[inline]
+pub fn unary(op: Unary, n: i32) -> i32 {
+    fn computed(op: Unary, n: i32) -> i32 {
+        op.apply(n.into()).unwrap_or(0) as i32
+    }
+    static SMALL: LazyLock<[Vec<i32>; Unary::ALL.len()]> =
+        LazyLock::new(|| Unary::ALL.map(|op| (0..1 << 14).map(|n| computed(op, n)).collect()));
+    SMALL[op as usize].get(n as usize).copied().unwrap_or_else(|| computed(op, n))
+}
+
+impl Bank {
+    /// Starts again on the samples at these places.
+    pub fn fill(&mut self, atoms: &[Atom], places: &[u32; LANES], capacity: usize) {
+        self.terms.clear();
+        self.values.clear();
+        self.levels.clear();
+        self.by_behaviour.clear();
+        (self.capacity, self.tries) = (capacity, 6 * capacity);
+        let mut atoms = atoms.iter().enumerate().peekable();
+        for cost in 0..=DEAREST_TERM {
+            let start = self.terms.len();
+            while let Some((index, atom)) = atoms.next_if(|(_, atom)| atom.cost == cost) {
+                let degree = u8::from(!matches!(atom.expr, Expr::Const(_)));
+                self.keep(Node::Atom(index as u32), cost, degree, &places.map(|place| atom.column[place as usize]));
+            }
+            self.combine(cost);
+            self.levels.push(start..self.terms.len());
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.terms.len() >= self.capacity || self.tries == 0
+    }
+
+    pub fn level(&self, cost: u32) -> Range<usize> {
+        self.levels.get(cost as usize).cloned().unwrap_or(0..0)
+    }
+
+    fn combine(&mut self, cost: u32) {
+        for op in Unary::ALL {
+            for a in self.level(cost.saturating_sub(op.cost())) {
+                if !self.is_full() && self.takes(op, a) {
+                    let values = self.values[a].map(|n| unary(op, n));
+                    self.keep(Node::Unary(op, a as u32), cost, self.terms[a].degree, &values);
+                }
+            }
+        }
+        // Lopsided expressions come first, as the level may be cut short.
+        for lesser in 1..cost {
+            for op in Binary::ALL.into_iter().filter(|op| op.cost() + 2 * lesser <= cost) {
+                for a in self.level(cost - op.cost() - lesser) {
+                    for b in self.level(lesser) {
+                        if self.is_full() {
+                            return;
+                        }
+                        if b <= a {
+                            self.try_binary(op, a, b, cost);
+                        }
+                        if b < a && !op.commutes() {
+                            self.try_binary(op, b, a, cost);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn takes(&self, op: Unary, a: usize) -> bool {
+        let a = &self.terms[a];
+        let is_slow = op.cost() > 3;
+        let in_reach = match op {
+            Unary::Golden => a.degree <= 1 && a.high <= LARGEST_VALUE / 2,
+            _ if op.factors() => a.degree <= 1 && a.high <= 1 << 20 && a.cost <= 8,
+            _ => true,
+        };
+        a.low >= 0 && a.high > 3 && !a.is_constant() && in_reach && !(is_slow && a.cost > DEAREST_SLOW_OPERANDS)
+    }
+
+    /// The degree of the result, if the operation is sound in every lane and worth trying.
+    #[inline]
+    pub fn degree(&self, op: Binary, a: usize, b: usize) -> Option<u8> {
+        let (a, b) = (&self.terms[a], &self.terms[b]);
+        let reach = |term: &Term| i64::from(term.high.max(-term.low));
+        let is_cheap = a.cost + b.cost <= DEAREST_SLOW_OPERANDS - 3;
+        let is_sound = match op {
+            Binary::Mod | Binary::Div => b.low >= 1 && !a.is_constant() && (a.low < 0 || a.high >= b.low),
+            Binary::Mul => reach(a) * reach(b) <= LARGEST_VALUE.into() && a.degree + b.degree <= 2,
+            Binary::Xor | Binary::And | Binary::Or => a.low >= 0 && b.low >= 0,
+            Binary::Min | Binary::Max | Binary::Distance => a.low < b.high && b.low < a.high,
+            Binary::Gcd => is_cheap,
+            _ if op.takes_base() => is_cheap && a.low >= 0 && b.low >= 2 && b.high <= 64,
+            _ => true,
+        };
+        let degree = match op {
+            Binary::Mul => a.degree + b.degree,
+            Binary::Mod => b.degree,
+            _ => a.degree.max(b.degree),
+        };
+        (is_sound && !(a.is_constant() && b.is_constant())).then_some(degree)
+    }
+
+    fn try_binary(&mut self, op: Binary, a: usize, b: usize, cost: u32) {
+        let Some(degree) = self.degree(op, a, b) else { return };
+        let (x, y) = (&self.values[a], &self.values[b]);
+        let values = match op {
+            Binary::Mod => zip(x, y, remainder),
+            Binary::Div => zip(x, y, divide),
+            Binary::Add => zip(x, y, i32::wrapping_add),
+            Binary::Sub => zip(x, y, i32::wrapping_sub),
+            Binary::Xor => zip(x, y, |x, y| x ^ y),
+            Binary::Mul => zip(x, y, i32::wrapping_mul),
+            Binary::And => zip(x, y, |x, y| x & y),
+            Binary::Or => zip(x, y, |x, y| x | y),
+            Binary::Min => zip(x, y, i32::min),
+            Binary::Max => zip(x, y, i32::max),
+            Binary::Distance => zip(x, y, |x, y| x.wrapping_sub(y).wrapping_abs()),
+            _ => zip(x, y, |x, y| op.apply(x.into(), y.into()).unwrap_or(0) as i32),
+        };
+        self.keep(Node::Binary(op, a as u32, b as u32), cost, degree, &values);
+    }
+
+    fn keep(&mut self, node: Node, cost: u32, degree: u8, values: &Lanes) {
+        self.tries = self.tries.saturating_sub(1);
+        let std::collections::hash_map::Entry::Vacant(slot) = self.by_behaviour.entry(fingerprint(values)) else {
+            return;
+        };
+        let (low, high) = values.iter().fold((i32::MAX, i32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+        if low >= -LARGEST_VALUE && high <= LARGEST_VALUE && (low < high || matches!(node, Node::Atom(_))) {
+            slot.insert(self.terms.len() as u32);
+            self.terms.push(Term { node, cost, degree, low, high });
+            self.values.push(*values);
+        }
+    }
+
+    pub fn find(&self, values: &Lanes) -> Option<usize> {
+        self.by_behaviour.get(&fingerprint(values)).map(|&term| term as usize)
+    }
+
+    pub fn expr(&self, atoms: &[Atom], term: usize) -> Expr {
+        match self.terms[term].node {
+            Node::Atom(atom) => atoms[atom as usize].expr.clone(),
+            Node::Unary(op, a) => self.expr(atoms, a as usize).unary(op),
+            Node::Binary(op, a, b) => self.expr(atoms, a as usize).with(op, self.expr(atoms, b as usize)),
+        }
+    }
+}
