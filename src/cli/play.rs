@@ -122,8 +122,8 @@ impl Table<'_> {
                 typed => match self.game.play(&line) {
                     Ok(text) => return Ok(self.record(text).map(|()| true)?),
                     Err(Error::Input(why)) => match near_miss(typed, COMMANDS) {
-                        Some(command) => self.talk.say(format_args!("Not a move: did you mean `{command}`?"))?,
-                        None => self.talk.say(format_args!("Not a move: {why}"))?,
+                        Some(command) => self.talk.say(format_args!("Try again: did you mean `{command}`?"))?,
+                        None => self.talk.say(format_args!("Try again: {why}"))?,
                     },
                     Err(error) => return Err(error.into()),
                 },
@@ -163,10 +163,7 @@ impl Table<'_> {
             Outcome::Loss => "Every move loses against perfect play. Try",
         };
         let best = self.game.best_move()?;
-        let text = self.game.play(&best)?;
-        self.game.undo();
-        let meaning = if text == best { String::new() } else { format!(" ({text})") };
-        Ok(self.talk.say(format_args!("{advice} `{best}`{meaning}."))?)
+        Ok(self.talk.say(format_args!("{advice} `{best}`."))?)
     }
 
     fn why(&mut self) -> Finish {

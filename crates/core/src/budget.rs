@@ -204,3 +204,15 @@ pub fn size(bytes: u64) -> String {
         _ => format!("{}M", bytes >> 20),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_is_not_time_spent() {
+        let (started, budget, wait) = (Instant::now(), Budget::default(), Duration::from_millis(20));
+        budget.off_the_clock(|| std::thread::sleep(wait));
+        assert!(budget.elapsed() + wait <= started.elapsed());
+    }
+}

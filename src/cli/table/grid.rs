@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use sprague_core::region::Axis;
-use sprague_core::{Grundy, Nimber, Outcome, Position, Region, Span, Verdict};
+use sprague_core::{Grundy, Nimber, Outcome, Position, Region, Verdict};
 
 use super::Printer;
 use super::screen::Screen;
@@ -72,7 +72,8 @@ impl Grid {
             Some(across) => format!("{} \\ {}", self.down.name, across.name),
             None => self.down.name.clone(),
         };
-        let margin = corner.chars().count().max(digits(self.down.span));
+        let labels = self.lines.iter().map(|&(line, _)| self.line_label(line).to_string().len());
+        let margin = labels.fold(corner.chars().count(), usize::max);
         let largest = self.lines.iter().flat_map(|(_, cells)| cells).filter_map(|&cell| size(cell?)).max();
         let labels = [0, self.columns - 1].map(|column| self.column_label(column).len());
         let width = 1 + largest.unwrap_or(0).to_string().len().max(labels[0]).max(labels[1]);
@@ -188,9 +189,4 @@ fn letter(verdict: Verdict) -> (&'static str, &'static str) {
         Outcome::Loss => ("L", "the player to move loses"),
         Outcome::Draw => ("D", "a draw"),
     }
-}
-
-/// The width of the widest number of a span.
-pub fn digits(span: Span) -> usize {
-    span.first.to_string().len().max(span.last.to_string().len())
 }

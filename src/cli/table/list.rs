@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use std::mem::replace;
 
 use itertools::Itertools;
-use sprague_core::{Position, Region, Verdict};
+use sprague_core::{Position, Region, Span, Verdict};
 
-use super::grid::digits;
 use super::screen::Screen;
 use super::{Printer, columns};
 use crate::cli::failure::Finish;
@@ -88,4 +87,9 @@ impl Printer for List<'_> {
         }
         writeln!(out, "There is no {} position in this range.", if self.losses { "losing" } else { "valid" })
     }
+}
+
+/// The width of the widest number of a span.
+fn digits(span: Span) -> usize {
+    span.first.to_string().len().max(span.last.to_string().len())
 }
