@@ -6,9 +6,11 @@ use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sprague_core::error::quoted;
 use sprague_core::literal::parse_integer;
 use sprague_core::{Budget, Error, Game, Player, Result, Setting, Span};
+use sprague_founding::Founding;
 use sprague_games::{BuiltIn, Source};
 
 use super::input::read_python;
@@ -92,6 +94,12 @@ impl FromStr for Vary {
             text.split_once('=').ok_or_else(|| Error::Input(format!("{} is not like K=1..6", quoted(text))))?;
         Ok(Self { name: name.trim().into(), span: span.parse()? })
     }
+}
+
+/// Takes the name of a founding game, in any letter case.
+pub fn founding_parser() -> impl TypedValueParser<Value = Founding> {
+    let named = |name: String| Founding::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Founding::ALL.map(Founding::name)).try_map(move |name| named(name).ok_or("no such game"))
 }
 
 pub fn parse_player(text: &str) -> Result<Player> {

@@ -12,8 +12,6 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use super::options::Common;
 
-/// More threads than this only get in each other's way.
-const MAX_THREADS: usize = 256;
 const QUIET_START: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 
@@ -52,7 +50,7 @@ impl Session {
     pub fn new(common: &Common) -> Self {
         let threads = common.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let memory = common.memory.unwrap_or_else(|| machine_memory() / 2);
-        let budget = Budget::new(Limits { memory, time: common.time, threads: threads.min(MAX_THREADS) });
+        let budget = Budget::new(Limits { memory, time: common.time, threads: threads.min(Limits::MAX_THREADS) });
         let session = Self { budget, json: common.json, verbose: common.verbose, progress: Progress::default() };
         if io::stderr().is_terminal() {
             session.start_progress();

@@ -14,6 +14,11 @@ pub struct Limits {
     pub threads: usize,
 }
 
+impl Limits {
+    /// More threads than this only get in each other's way.
+    pub const MAX_THREADS: usize = 256;
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { memory: 4 << 30, time: None, threads: 1 }

@@ -28,6 +28,7 @@ pub fn lower_numbers(number: i64, span: Span) -> impl Iterator<Item = i64> + Clo
 /// Shorter rows, and then rows with lower numbers. Equal numbers also fall together, which keeps a balance.
 pub fn smaller_rows(row: &[i64], sizes: Span, lengths: Span) -> impl Iterator<Item = Vec<i64>> {
     const PLACES: usize = 64;
+    const MAX_NUMBERS: usize = 8_000_000;
     let shorter = lower_numbers(row.len() as i64, lengths).flat_map(move |length| {
         let cut = row.len() - length as usize;
         let starts = (0..=length as usize).step_by(cut).chain([length as usize]).dedup().take(PLACES);
@@ -41,5 +42,5 @@ pub fn smaller_rows(row: &[i64], sizes: Span, lengths: Span) -> impl Iterator<It
             [together, alone].into_iter().dedup()
         })
     });
-    shorter.chain(lower)
+    shorter.chain(lower).take(MAX_NUMBERS / row.len().max(1))
 }
