@@ -3,10 +3,15 @@
 //! `cargo bench` runs every section; `cargo bench -- NAME...` runs those whose names hold a NAME.
 //! The peers need `g++` and `python3`.
 
+mod founding;
 mod measure;
 mod rules;
 
-const SECTIONS: &[(&str, fn())] = &[("rules-cpp", rules::against_cpp)];
+const SECTIONS: &[(&str, fn())] = &[
+    ("founding-rooks", founding::rooks_against_scanf),
+    ("founding-piles", founding::many_piles),
+    ("rules-cpp", rules::against_cpp),
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
