@@ -11,6 +11,8 @@ const FILTER_BITS: u32 = 14;
 pub struct Watch {
     next_checkpoint: u64,
     checkpoint: u64,
+    /// How many cold sizes there are to the end of the checkpoint's word.
+    rank: u64,
     /// The window that ends at the checkpoint, and the word before it. Empty before the first checkpoint.
     saved: Vec<u64>,
     /// The hash of the saved window, moved back by each count of bits.
@@ -27,6 +29,9 @@ pub struct Watch {
 pub struct Repeat {
     pub start: u64,
     pub period: u64,
+    /// How many cold sizes lie below `start`, and within one period.
+    pub start_rank: u64,
+    pub cold_count: u64,
 }
 
 fn mix(word: u64) -> u64 {
@@ -42,6 +47,10 @@ fn filter_slot(hash: u64) -> usize {
     (hash >> (64 - FILTER_BITS)) as usize
 }
 
+fn rank_after(sieve: &Sieve, word: u64) -> u64 {
+    sieve.rank(64 * word) + u64::from(sieve.word(word).count_ones())
+}
+
 impl Watch {
     /// Ignores all before the word `first`.
     pub fn new(sieve: &Sieve, first: u64) -> Self {
@@ -49,6 +58,7 @@ impl Watch {
             // Later than it need be, since piles of a few hundred stones should not pay for a checkpoint.
             next_checkpoint: first.max(sieve.reach() as u64 + 16),
             checkpoint: 0,
+            rank: 0,
             saved: Vec::new(),
             hashes: [0; 64],
             filter: Vec::new(),
@@ -75,11 +85,17 @@ impl Watch {
         let window = || (word + 1 - reach..=word).map(|word| sieve.word(word));
         let shift = (usize::from(word == self.checkpoint)..64)
             .find(|&shift| self.hashes[shift] == self.hash && self.shifted(shift).eq(window()))?;
-        Some(Repeat { start: 64 * (self.checkpoint + 1), period: 64 * (word - self.checkpoint) + shift as u64 })
+        let cold_in_shift = joined(self.saved[reach as usize], 0, 64 - shift).count_ones();
+        Some(Repeat {
+            start: 64 * (self.checkpoint + 1),
+            period: 64 * (word - self.checkpoint) + shift as u64,
+            start_rank: self.rank,
+            cold_count: rank_after(sieve, word) - self.rank + u64::from(cold_in_shift),
+        })
     }
 
     fn save(&mut self, sieve: &Sieve, word: u64) {
-        (self.checkpoint, self.next_checkpoint) = (word, 2 * word);
+        (self.checkpoint, self.next_checkpoint, self.rank) = (word, 2 * word, rank_after(sieve, word));
         self.saved = (word - sieve.reach() as u64..=word).map(|word| sieve.word(word)).collect();
         self.hashes = std::array::from_fn(|shift| self.shifted(shift).fold(0, append));
         self.hash = self.hashes[0];

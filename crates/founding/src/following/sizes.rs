@@ -6,7 +6,7 @@ use super::repeat::{Repeat, Watch, joined};
 use super::sieve::Sieve;
 
 /// With no time limit, the search for a period ends after this much of the sieve's work: a few seconds.
-const MAX_WORK: u64 = 6_000_000_000;
+const MAX_WORK: u64 = 4_000_000_000;
 
 pub struct Sizes {
     /// Ascending and distinct.
@@ -16,22 +16,14 @@ pub struct Sizes {
     /// How many words the watch has seen, and the work that they took.
     seen: u64,
     work: u64,
-    cycle: Option<Cycle>,
+    repeat: Option<Repeat>,
     budget: Budget,
-}
-
-#[derive(Clone, Copy)]
-struct Cycle {
-    repeat: Repeat,
-    /// How many cold sizes lie below its start, and within one period.
-    start_rank: u64,
-    cold_count: u64,
 }
 
 impl Sizes {
     pub fn new(special: Vec<u64>, budget: &Budget) -> Self {
         let sieve = Sieve::new(&special, budget);
-        Self { special, watch: Watch::new(&sieve, 0), sieve, seen: 0, work: 0, cycle: None, budget: budget.clone() }
+        Self { special, watch: Watch::new(&sieve, 0), sieve, seen: 0, work: 0, repeat: None, budget: budget.clone() }
     }
 
     pub fn special(&self) -> &[u64] {
@@ -45,7 +37,7 @@ impl Sizes {
     /// Sieves until this size or the period is reached. Every other question is about sizes so covered.
     pub fn cover(&mut self, size: u64) -> Result<()> {
         let max_work = if self.budget.limits().time.is_some() { u64::MAX } else { MAX_WORK };
-        while self.cycle.is_none() && self.seen <= size / 64 {
+        while self.repeat.is_none() && self.seen <= size / 64 {
             if self.work > max_work {
                 return Err(Error::Limit(format!(
                     "a pile of {size} needs the period of these special amounts, and none shows in the first {} \
@@ -56,13 +48,8 @@ impl Sizes {
             let before = self.sieve.work();
             self.sieve.seek(self.seen)?;
             self.work += self.sieve.work() - before;
-            let repeat = self.watch.see(&self.sieve, self.seen);
+            self.repeat = self.watch.see(&self.sieve, self.seen);
             self.seen += 1;
-            if let Some(repeat) = repeat {
-                // The later size first, while the window is still there.
-                let (end_rank, start_rank) = (self.rank(repeat.start + repeat.period)?, self.rank(repeat.start)?);
-                self.cycle = Some(Cycle { repeat, start_rank, cold_count: end_rank - start_rank });
-            }
         }
         Ok(())
     }
@@ -74,8 +61,8 @@ impl Sizes {
 
     /// The size within the sieve's reach that stands for this one, and how much lower its ranks are.
     fn fold(&self, size: u64) -> (u64, u64) {
-        match self.cycle {
-            Some(Cycle { repeat: Repeat { start, period }, cold_count, .. }) if size >= start + period => {
+        match self.repeat {
+            Some(Repeat { start, period, cold_count, .. }) if size >= start + period => {
                 let periods = (size - start) / period;
                 (size - periods * period, periods * cold_count)
             }
@@ -85,9 +72,9 @@ impl Sizes {
 
     /// The same for a rank: the one that stands for it, and how much lower its size is.
     fn fold_rank(&self, rank: u64) -> (u64, u64) {
-        let Some(Cycle { repeat, start_rank, cold_count }) = self.cycle else { return (rank, 0) };
+        let Some(Repeat { period, start_rank, cold_count, .. }) = self.repeat else { return (rank, 0) };
         let periods = rank.saturating_sub(start_rank) / cold_count;
-        (rank - periods * cold_count, periods * repeat.period)
+        (rank - periods * cold_count, periods * period)
     }
 
     /// Orders questions about sizes so that one pass of the sieve answers them all.
@@ -164,7 +151,7 @@ impl Sizes {
         let needed = |repetition: Repetition| repetition.preperiod + repetition.period + window;
         let (period, checked) = match repetition.filter(|&repetition| needed(repetition) <= limit) {
             Some(repetition) => {
-                let theorem = "hot and cold sizes repeat for ever once a window of max(special) sizes does".into();
+                let theorem = "the repetition of a window of max(special) sizes, which decides all that follow".into();
                 (Period::Proved { repetition, theorem }, needed(repetition))
             }
             None => (Period::Unknown, limit),
@@ -180,14 +167,14 @@ impl Sizes {
     }
 
     fn least_repetition(&mut self) -> Result<Option<Repetition>> {
-        let Some(Cycle { repeat, cold_count, .. }) = self.cycle else { return Ok(None) };
+        let Some(repeat) = self.repeat else { return Ok(None) };
         // The first watch may have begun just before the periodic part, and then met a multiple of the period first.
         let mut word = repeat.start / 64 + 1;
         let mut watch = Watch::new(&self.sieve, word);
-        let period = loop {
+        let Repeat { period, cold_count, .. } = loop {
             self.sieve.seek(word)?;
             if let Some(least) = watch.see(&self.sieve, word) {
-                break least.period;
+                break least;
             }
             word += 1;
         };
@@ -201,6 +188,6 @@ impl Sizes {
                 preperiod = 64 * word + u64::from(last_difference) + 1;
             }
         }
-        Ok(Some(Repetition { period, preperiod, saltus: cold_count / (repeat.period / period) }))
+        Ok(Some(Repetition { period, preperiod, saltus: cold_count }))
     }
 }
