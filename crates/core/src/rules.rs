@@ -33,6 +33,11 @@ pub trait Rules: Send + Sync {
         true
     }
 
+    /// False only if the inputs are themselves the one component.
+    fn has_start(&self) -> bool {
+        self.has_start_or_valid()
+    }
+
     fn parameters(&self) -> Vec<Parameter> {
         Vec::new()
     }

@@ -7,7 +7,6 @@ def valid(pile):
 
 
 def moves(pile):
-    for keep in range(pile):
-        yield keep
+    yield from range(pile)
     for left in range(1, pile // 2 + 1):
         yield split(left, pile - left)

@@ -6,5 +6,4 @@ def valid(pile):
 
 
 def moves(pile):
-    for keep in range(pile):
-        yield keep
+    yield from range(pile)

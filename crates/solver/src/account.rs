@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use sprague_core::{Budget, Reservation, Result};
 
+use crate::hardware::prefer_huge_pages;
+
 /// A vector whose capacity counts against the memory limit.
 pub struct Tracked<T> {
     items: Vec<T>,
@@ -18,7 +20,9 @@ impl<T: Copy> Tracked<T> {
     pub fn filled(item: T, length: usize, budget: &Budget) -> Result<Self> {
         let mut reservation = budget.reservation();
         reservation.resize((length as u64).saturating_mul(size_of::<T>() as u64))?;
-        Ok(Self { items: vec![item; length], reservation })
+        let items = vec![item; length];
+        prefer_huge_pages(&items);
+        Ok(Self { items, reservation })
     }
 
     #[inline]

@@ -6,12 +6,14 @@ use sprague_core::rules::Rules;
 use sprague_core::{Budget, Detail, Grundy, Outcome, Player, Result, Verdict};
 
 use crate::board::Board;
-use crate::memo::{Key, Memo};
+use crate::dense::{Dense, Method};
+use crate::hashed::{Cycle, Hashed};
+use crate::memo::Memo;
 use crate::nimbers::{CYCLIC, Nimbers, grundy_of};
 use crate::outcomes::{Fate, Outcomes};
-use crate::space::{Components, Space};
+use crate::space::Components;
 use crate::sums::Sums;
-use crate::walk::{Ending, Start, Walk};
+use crate::walk::{Ending, Walk};
 
 pub struct Engine {
     pub rules: Arc<dyn Rules>,
@@ -19,10 +21,11 @@ pub struct Engine {
     pub budget: Budget,
     pub components: Components,
     pub walk: Walk,
+    pub dense: Dense,
     values: Memo,
     nimbers: Nimbers,
     /// The last cycle that kept a component from having a Grundy value.
-    cycle: Vec<Vec<Vec<i64>>>,
+    cycle: Option<Cycle>,
     /// The outcomes of single components, for rules that never split.
     alone: Outcomes,
     together: Option<(Sums, Outcomes)>,
@@ -49,7 +52,7 @@ impl Total {
 }
 
 impl Engine {
-    pub fn new(rules: Arc<dyn Rules>, misere: bool, budget: &Budget) -> Result<Self> {
+    pub fn new(rules: Arc<dyn Rules>, misere: bool, method: Method, budget: &Budget) -> Result<Self> {
         Ok(Self {
             misere,
             budget: budget.clone(),
@@ -57,7 +60,8 @@ impl Engine {
             walk: Walk::new(budget),
             values: Memo::new(rules.fields(), budget),
             nimbers: Nimbers::new(rules.may_force(), budget),
-            cycle: Vec::new(),
+            cycle: None,
+            dense: Dense::new(rules.clone(), misere, method, budget),
             alone: Outcomes::new(rules.fields(), rules.is_partizan(), misere, budget),
             together: None,
             rules,
@@ -74,18 +78,14 @@ impl Engine {
         board.components.len() == 1 && !self.rules.may_split()
     }
 
-    /// A cycle that has been met, as the components of each of its positions; or nothing.
-    pub fn cycle(&self) -> &[Vec<Vec<i64>>] {
-        let together = self.together.iter().map(|(_, outcomes)| &outcomes.cycle);
-        [&self.cycle, &self.alone.cycle]
-            .into_iter()
-            .chain(together)
-            .find(|cycle| !cycle.is_empty())
-            .unwrap_or(&self.cycle)
+    /// A cycle that has been met.
+    pub fn cycle(&self) -> Option<&Cycle> {
+        let together = self.together.as_ref().and_then(|(_, outcomes)| outcomes.cycle.as_ref());
+        self.cycle.as_ref().or(self.alone.cycle.as_ref()).or(together)
     }
 
     pub fn verdict(&mut self, board: &Board, detail: Detail) -> Result<Verdict> {
-        self.walk.meter.spend(0, 16 + board.components.len())?;
+        self.walk.meter().spend(0, 16 + board.components.len())?;
         if (detail == Detail::Grundy || !self.is_alone(board))
             && let Some(mut total) = self.total(board)?
         {
@@ -109,6 +109,10 @@ impl Engine {
         if !self.has_values() {
             return Ok(None);
         }
+        // A table made for the largest component likely holds the others.
+        if let ([_, _, ..], Some(largest)) = (&board.components[..], board.components.iter().max()) {
+            self.grundy(largest)?;
+        }
         let mut total = Total::default();
         for component in &board.components {
             let Some(value) = self.grundy(component)? else { return Ok(None) };
@@ -119,7 +123,23 @@ impl Engine {
 
     /// `None` if a cycle is within reach.
     pub fn grundy(&mut self, component: &[i64]) -> Result<Option<Grundy>> {
-        Ok(grundy_of(self.search_value(component)?.1))
+        let key = self.values.key(component)?;
+        if let Some(value) = self.values.get(key) {
+            return Ok(grundy_of(value));
+        }
+        let value = self.dense.race(component, Player::One, Detail::Grundy, &mut |allowance| {
+            let memos = std::slice::from_mut(&mut self.values);
+            let mut search = Hashed::new(&mut self.components, &mut self.nimbers, memos, Player::One);
+            match self.walk.run(&mut search, key, allowance)? {
+                Ending::Value(value) => Ok(Some(value)),
+                Ending::Paused => Ok(None),
+                Ending::Cycle { line, returns_to } => {
+                    self.cycle = Some(search.cycle(&line, returns_to));
+                    line.into_iter().try_for_each(|key| self.values.set(key, CYCLIC)).map(|()| Some(CYCLIC))
+                }
+            }
+        })?;
+        Ok(grundy_of(value))
     }
 
     /// The value of a component from which no cycle can be reached.
@@ -129,29 +149,16 @@ impl Engine {
 
     /// Whether the player who must move in this component loses, given the value of the others.
     pub fn loses_beside(&mut self, component: &[i64], others: Grundy) -> Result<bool> {
-        let (key, value) = self.search_value(component)?;
-        Ok(self.nimbers.loses_beside(key, value, others))
-    }
-
-    fn search_value(&mut self, component: &[i64]) -> Result<(Key, u32)> {
-        let key = self.values.key(component)?;
-        if let Some(value) = self.values.get(key) {
-            return Ok((key, value));
-        }
-        let start = Start { memos: std::slice::from_mut(&mut self.values), key, player: Player::One };
-        match self.walk.run(&mut self.components, &mut self.nimbers, start, u64::MAX, Some(CYCLIC))? {
-            Ending::Value(value) => Ok((key, value)),
-            Ending::Cycle(states) => {
-                self.cycle = states.iter().map(|state| self.components.components(state)).collect();
-                Ok((key, CYCLIC))
-            }
-            Ending::Paused => unreachable!("the allowance has no end"),
-        }
+        let value = self.known_grundy(component)?;
+        Ok(self.nimbers.loses_beside(self.values.key(component)?, value, others))
     }
 
     pub fn fate_alone(&mut self, component: &[i64], player: Player) -> Result<Fate> {
-        let fate = self.alone.fate(&mut self.walk, &mut self.components, component, player, u64::MAX)?;
-        Ok(fate.expect("the allowance has no end"))
+        let value = self.dense.race(component, player, Detail::Outcome, &mut |allowance| {
+            let fate = self.alone.fate(&mut self.walk, &mut self.components, component, player, allowance)?;
+            Ok(fate.map(|fate| fate.0))
+        });
+        value.map(Fate)
     }
 
     pub fn fate_together<'a>(

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sprague_core::game::require_valid;
+use sprague_core::game::{Visit, require_valid};
 use sprague_core::rules::{Rules, decode, encode};
 use sprague_core::{
-    Detail, Field, Game, Kind, Match, Parameter, Player, Position, Question, Result, Solution, Value, Verdict,
+    Detail, Field, Game, Kind, Match, Parameter, Player, Position, Question, Region, Result, Solution, Value, Verdict,
 };
 
 use crate::board::Board;
@@ -60,7 +60,7 @@ impl Game for SearchedGame {
         }
         for term in position.terms() {
             let inputs = self.normalised(term);
-            self.engine.walk.meter.spend(0, 16)?;
+            self.engine.walk.meter().spend(0, 16)?;
             if !self.engine.components.mover.is_valid(&inputs)? {
                 return Ok(Some(format!(
                     "{} is not a position of this game: its `valid` refuses it",
@@ -85,7 +85,12 @@ impl Game for SearchedGame {
     fn begin(&mut self, position: &Position, player: Player) -> Result<Box<dyn Match + '_>> {
         require_valid(self, position)?;
         let board = self.board(position, player)?;
+        self.engine.dense.keep_distances();
         Ok(Box::new(SearchedMatch::new(&mut self.engine, board)?))
+    }
+
+    fn tabulate(&mut self, region: &Region, player: Player, detail: Detail, visit: &mut Visit<'_>) -> Result<()> {
+        crate::tabulate::tabulate(self, region, player, detail, visit)
     }
 
     fn rules(&self) -> Option<Arc<dyn Rules>> {

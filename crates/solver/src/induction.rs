@@ -9,7 +9,6 @@ use crate::outcomes::{Fate, whole};
 use crate::runaway::Line;
 use crate::space::Space;
 use crate::table::Table;
-use crate::walk::Start;
 
 const LAYERS_BETWEEN_CHECKS: usize = 1 << 12;
 
@@ -45,19 +44,20 @@ struct Graph<'a> {
 /// Solves every unknown state within reach of the start, and returns the start's fate.
 pub fn solve(
     space: &mut impl Space,
-    start: Start<'_>,
+    memos: &mut [Memo],
+    (key, player): (Key, Player),
     misere: bool,
     meter: &mut Meter,
     budget: &Budget,
 ) -> Result<Fate> {
     let mut graph = Graph {
-        memos: start.memos,
+        memos,
         numbers: [Table::new(budget), Table::new(budget)],
         nodes: Tracked::new(budget),
         links: Tracked::new(budget),
         settled: Tracked::new(budget),
     };
-    graph.number(start.key, start.player)?;
+    graph.number(key, player)?;
     let mut layers = 0;
     if let Err(error) = graph.explore(space, misere, meter, &mut layers) {
         return Err(graph.line(space, layers).explain(error));

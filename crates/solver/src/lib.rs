@@ -2,8 +2,11 @@
 
 mod account;
 mod board;
+mod dense;
 mod engine;
 mod game;
+mod hardware;
+mod hashed;
 mod induction;
 mod memo;
 mod nimbers;
@@ -15,6 +18,7 @@ mod solution;
 mod space;
 mod sums;
 mod table;
+mod tabulate;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -22,6 +26,7 @@ mod walk;
 
 use std::sync::Arc;
 
+pub use dense::Method;
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Error, Game, Result};
 
@@ -34,7 +39,12 @@ pub mod talk {
 
 /// The game with these rules, solved by search.
 pub fn search_game(rules: Arc<dyn Rules>, misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
-    Ok(Box::new(game::SearchedGame { engine: engine::Engine::new(rules, misere, budget)? }))
+    search_game_by(Method::Fastest, rules, misere, budget)
+}
+
+/// The same, for tests and benchmarks that hold one method against another.
+pub fn search_game_by(method: Method, rules: Arc<dyn Rules>, misere: bool, budget: &Budget) -> Result<Box<dyn Game>> {
+    Ok(Box::new(game::SearchedGame { engine: engine::Engine::new(rules, misere, method, budget)? }))
 }
 
 /// A place in a table whose entries are counted in 32 bits.

@@ -8,9 +8,10 @@ use sprague_core::rules::{Moves, Successor};
 use sprague_core::{Budget, Grundy, Nimber, Result};
 
 use crate::account::Tracked;
+use crate::hashed::Valuation;
 use crate::memo::{Key, Memo};
 use crate::table::Table;
-use crate::walk::{Sheet, Survey, Valuation};
+use crate::walk::{Sheet, Survey};
 
 /// The value of a component from which a cycle can be reached.
 pub const CYCLIC: u32 = u32::MAX - 1;
@@ -50,7 +51,9 @@ impl Nimbers {
     }
 
     /// Whether the player who must move in a solved component loses, given the value of the others.
-    pub fn loses_beside(&self, key: Key, value: u32, others: Grundy) -> bool {
+    pub fn loses_beside(&self, key: Key, value: Grundy, others: Grundy) -> bool {
+        let Grundy::Nimber(Nimber(value)) = value else { return false };
+        let value = value as u32;
         let heap = match others {
             Grundy::Nimber(Nimber(size)) => size,
             Grundy::Moon => u64::MAX,
@@ -85,10 +88,16 @@ impl Nimbers {
 }
 
 #[inline]
-fn mark(tally: &mut [u64], value: u32) {
+pub fn mark(tally: &mut [u64], value: u32) {
     if let Some(word) = tally.get_mut(value as usize / 64) {
         *word |= 1 << (value % 64);
     }
+}
+
+#[inline]
+pub fn first_unmarked(tally: &[u64]) -> u32 {
+    let full = tally.iter().take_while(|&&word| word == u64::MAX).count();
+    full as u32 * 64 + tally[full].trailing_ones()
 }
 
 /// Marks the heaps from the first edge up to the second, from the third up to the fourth, and so on.
@@ -171,7 +180,6 @@ impl Valuation for Nimbers {
 
     #[inline]
     fn conclude(&self, tally: &[u64]) -> u32 {
-        let full = tally.iter().take_while(|&&word| word == u64::MAX).count();
-        full as u32 * 64 + tally[full].trailing_ones()
+        first_unmarked(tally)
     }
 }

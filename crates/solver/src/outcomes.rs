@@ -5,10 +5,11 @@ use sprague_core::rules::{Moves, Successor};
 use sprague_core::{Budget, Field, Outcome, Player, Result};
 
 use crate::account::Tracked;
+use crate::hashed::{Cycle, Hashed, Valuation};
 use crate::induction;
 use crate::memo::{Key, Memo};
 use crate::space::Space;
-use crate::walk::{Ending, Sheet, Start, Survey, Valuation, Walk};
+use crate::walk::{Ending, Sheet, Survey, Walk};
 
 /// An outcome, with a count of moves within which the winner can end the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +95,8 @@ pub struct Outcomes {
     /// One for each player, or one for both.
     memos: Vec<Memo>,
     first_win: FirstWin,
-    /// The components of each state of the last cycle met.
-    pub cycle: Vec<Vec<Vec<i64>>>,
+    /// The last cycle met.
+    pub cycle: Option<Cycle>,
     budget: Budget,
 }
 
@@ -104,7 +105,7 @@ impl Outcomes {
         Self {
             memos: (0..=usize::from(partizan)).map(|_| Memo::new(fields, budget)).collect(),
             first_win: FirstWin { misere, children: Tracked::new(budget) },
-            cycle: Vec::new(),
+            cycle: None,
             budget: budget.clone(),
         }
     }
@@ -119,19 +120,16 @@ impl Outcomes {
         allowance: u64,
     ) -> Result<Option<Fate>> {
         let player = if self.memos.len() == 2 { player } else { Player::One };
-        let memo = &mut self.memos[player as usize];
-        let key = memo.key(state)?;
-        if let Some(known) = memo.get(key) {
-            return Ok(Some(Fate(known)));
-        }
-        match walk.run(space, &mut self.first_win, Start { memos: &mut self.memos, key, player }, allowance, None)? {
+        let key = self.memos[player as usize].key(state)?;
+        let mut search = Hashed::new(space, &mut self.first_win, &mut self.memos, player);
+        match walk.run(&mut search, key, allowance)? {
             Ending::Value(value) => Ok(Some(Fate(value))),
             Ending::Paused => Ok(None),
-            Ending::Cycle(states) => {
-                self.cycle = states.iter().map(|state| space.components(state)).collect();
+            Ending::Cycle { line, returns_to } => {
+                self.cycle = Some(search.cycle(&line, returns_to));
                 self.budget.note("backward induction, since play can go in circles");
-                let start = Start { memos: &mut self.memos, key, player };
-                induction::solve(space, start, self.first_win.misere, &mut walk.meter, &self.budget).map(Some)
+                let (memos, misere) = (&mut self.memos, self.first_win.misere);
+                induction::solve(space, memos, (key, player), misere, walk.meter(), &self.budget).map(Some)
             }
         }
     }

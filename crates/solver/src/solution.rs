@@ -10,11 +10,12 @@ use sprague_core::{Detail, Grundy, Move, Outcome, Result, Solution, Verdict};
 use crate::account::Tracked;
 use crate::board::{Board, Change, parts_of};
 use crate::engine::{Engine, Total};
+use crate::hashed::Cycle;
 use crate::notation::{describe, noun, show_components};
 use crate::outcomes::Fate;
 use crate::space::Space;
 
-/// How many components, or positions of a cycle, the reasons spell out.
+/// How many components the reasons spell out.
 const SHOWN: usize = 8;
 
 impl Engine {
@@ -35,7 +36,7 @@ impl Engine {
             total.add(self.known_grundy(component)?, -1);
         }
         for successor in Moves(&words) {
-            self.walk.meter.spend(0, component.len())?;
+            self.walk.meter().spend(0, component.len())?;
             let fate = match (others.map(Total::value), successor) {
                 (Some(others), Successor::Forced(part)) => Fate::at_once(!self.loses_beside(part, others)?),
                 (Some(mut sum), _) => {
@@ -123,17 +124,17 @@ impl Engine {
     }
 
     fn describe_cycle(&self) -> Option<String> {
-        let (cycle, fields) = (self.cycle(), self.rules.fields());
-        let first = show_components(fields, cycle.first()?);
+        let Cycle { first_states, moves } = self.cycle()?;
+        let shown =
+            first_states.iter().map(|components| show_components(self.rules.fields(), components)).collect_vec();
+        let first = &shown[0];
         let consequence = if self.has_values() { ", so Grundy values do not apply" } else { "" };
-        if cycle.iter().all_equal() {
-            return Some(format!(
-                "A move changes nothing{consequence}: {first} -> {first}. If that is not meant, look for a move that takes 0."
-            ));
+        if *moves <= 2 && first_states.iter().all_equal() {
+            let advice = "If that is not meant, look for a move that takes 0.";
+            return Some(format!("A move changes nothing{consequence}: {first} -> {first}. {advice}"));
         }
-        let shown = cycle.iter().take(SHOWN).map(|components| show_components(fields, components)).join(" -> ");
-        let more = if cycle.len() > SHOWN { format!(" -> ... ({} moves in all)", cycle.len()) } else { String::new() };
-        Some(format!("Play can go in circles{consequence}: {shown}{more} -> {first}."))
+        let more = if *moves > shown.len() { format!(" -> ... ({moves} moves in all)") } else { String::new() };
+        Some(format!("Play can go in circles{consequence}: {}{more} -> {first}.", shown.join(" -> ")))
     }
 
     /// Whether the player has no move.

@@ -3,6 +3,7 @@
 use sprague_core::{Budget, Result};
 
 use crate::account::Tracked;
+use crate::hardware::prefetch;
 
 /// The two halves of a key, and its value. A key of zero marks an empty slot.
 type Entry = [u32; 3];
@@ -78,15 +79,5 @@ impl Table {
             self.put(*entry);
         }
         Ok(())
-    }
-}
-
-#[inline]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
 }

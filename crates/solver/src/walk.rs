@@ -1,24 +1,45 @@
-//! Depth-first search on a stack of its own. Only finished values reach the memo, so a search that
-//! fails or pauses leaves nothing to clean up.
+//! Depth-first search on a stack of its own. Only finished values are stored, so a search that
+//! fails or pauses leaves nothing to clean up, and several can share one table without waiting.
 
-use sprague_core::rules::Moves;
-use sprague_core::{Budget, Player, Result};
+use sprague_core::{Budget, Error, Result};
 
 use crate::account::{Meter, Tracked};
-use crate::memo::{Key, Memo};
-use crate::runaway::Line;
-use crate::space::Space;
+use crate::memo::Key;
 
-/// A way to get the value of a state from the values of its children.
-pub trait Valuation {
-    /// Looks the children up in `memo`. Unless that settles it, lists those not found in `sheet`.
-    fn survey(&mut self, key: Key, moves: Moves<'_>, memo: &mut Memo, sheet: &mut Sheet) -> Result<Survey>;
+/// States, their children, and the values found so far. `depth` counts the moves from the root,
+/// which tells whose turn it is.
+pub trait Search {
+    /// Looks a state's children up. Unless that settles it, lists those not found in `sheet`.
+    fn survey(&mut self, key: Key, depth: usize, sheet: &mut Sheet) -> Result<Survey>;
 
     /// Adds a child's value to a tally, and returns the parent's value if that settles it.
-    fn absorb(tally: &mut [u64], value: u32) -> Option<u32>;
+    fn absorb(&self, tally: &mut [u64], value: u32) -> Option<u32>;
 
     /// The value, once the tally holds every child.
     fn conclude(&self, tally: &[u64]) -> u32;
+
+    fn get(&self, key: Key, depth: usize) -> Option<u32>;
+
+    fn set(&mut self, key: Key, depth: usize, value: u32) -> Result<()>;
+
+    /// Whether a state's value depends on whose turn it is.
+    fn is_partizan(&self) -> bool;
+
+    /// Puts the child to be solved first at the end. The one least like its parent is likely nearest
+    /// the end of play: it keeps the stack shallow, and lets most states find all their children known.
+    fn arrange(&mut self, parent: Key, children: &mut [Key]) {
+        children.sort_unstable_by_key(|child| child.abs_diff(parent));
+    }
+
+    /// Fails if a line of play is not worth following further.
+    fn check_line(&self, _root: Key, _last: Key, _depth: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds to an error what the line of play shows.
+    fn explain(&self, error: Error, _root: Key, _last: Key, _depth: usize) -> Error {
+        error
+    }
 }
 
 pub enum Survey {
@@ -32,12 +53,16 @@ pub enum Survey {
 pub struct Sheet {
     pub tally: Tracked<u64>,
     pub missing: Tracked<Key>,
+    pub meter: Meter,
 }
 
 pub enum Ending {
     Value(u32),
-    /// The states of a cycle, each once.
-    Cycle(Vec<Vec<i64>>),
+    /// A line of play from the root, whose last state has a move back to the one at `returns_to`.
+    Cycle {
+        line: Vec<Key>,
+        returns_to: usize,
+    },
     /// The allowance of work ran out.
     Paused,
 }
@@ -61,112 +86,76 @@ pub struct Walk {
     frames: Tracked<Frame>,
     stack: Tracked<u64>,
     sheet: Sheet,
-    state: Vec<i64>,
-    pub meter: Meter,
-}
-
-/// Where a search starts. With two memos, one for each player, the players alternate.
-pub struct Start<'a> {
-    pub memos: &'a mut [Memo],
-    pub key: Key,
-    pub player: Player,
-}
-
-impl Start<'_> {
-    fn player_at(&self, depth: usize) -> Player {
-        if self.memos.len() == 2 && depth % 2 == 1 { self.player.other() } else { self.player }
-    }
-
-    fn memo_at(&mut self, depth: usize) -> &mut Memo {
-        &mut self.memos[(self.player as usize + depth) & (self.memos.len() - 1)]
-    }
 }
 
 impl Walk {
     pub fn new(budget: &Budget) -> Self {
-        Self {
-            frames: Tracked::new(budget),
-            stack: Tracked::new(budget),
-            sheet: Sheet { tally: Tracked::new(budget), missing: Tracked::new(budget) },
-            state: Vec::new(),
-            meter: Meter::new(budget),
-        }
+        let sheet = Sheet { tally: Tracked::new(budget), missing: Tracked::new(budget), meter: Meter::new(budget) };
+        Self { frames: Tracked::new(budget), stack: Tracked::new(budget), sheet }
     }
 
-    /// Solves a state that the memo lacks, with at most about `allowance` work.
-    /// If there is a cycle, every state on the way to it gets the value `cyclic`, if that is given.
-    pub fn run(
-        &mut self,
-        space: &mut impl Space,
-        valuation: &mut impl Valuation,
-        mut start: Start<'_>,
-        allowance: u64,
-        cyclic: Option<u32>,
-    ) -> Result<Ending> {
-        let mut ending = self.descend(space, valuation, &mut start, self.meter.work().saturating_add(allowance));
-        if let (Ok(Ending::Cycle(_)), Some(cyclic)) = (&ending, cyclic) {
-            let marked = self.frames.iter().try_for_each(|frame| start.memos[0].set(frame.key, cyclic));
-            ending = marked.and(ending);
+    pub fn meter(&mut self) -> &mut Meter {
+        &mut self.sheet.meter
+    }
+
+    /// Solves a state, with at most about `allowance` work.
+    pub fn run(&mut self, search: &mut impl Search, root: Key, allowance: u64) -> Result<Ending> {
+        if let Some(known) = search.get(root, 0) {
+            return Ok(Ending::Value(known));
         }
-        let ending = ending.map_err(|error| match self.line(space, &mut start) {
-            Some(line) => line.explain(error),
+        let ending = self.descend(search, root, self.sheet.meter.work().saturating_add(allowance));
+        let ending = ending.map_err(|error| match self.frames.last() {
+            Some(last) => search.explain(error, root, last.key, self.frames.len() - 1),
             None => error,
         });
         self.frames.release();
         self.stack.release();
+        self.sheet.missing.release();
         ending
     }
 
-    fn line<'a>(&self, space: &'a impl Space, start: &mut Start<'_>) -> Option<Line<'a>> {
-        let moves = self.frames.len().checked_sub(1)?;
-        let mut components = |depth: usize| space.components(&start.memo_at(depth).state(self.frames[depth].key));
-        Some(Line { fields: space.fields(), first: components(0), last: components(moves), moves })
-    }
-
-    fn descend<V: Valuation>(
-        &mut self,
-        space: &mut impl Space,
-        valuation: &mut V,
-        start: &mut Start<'_>,
-        pause_at: u64,
-    ) -> Result<Ending> {
+    fn descend(&mut self, search: &mut impl Search, root: Key, pause_at: u64) -> Result<Ending> {
         let mut next_check = DEPTH_BETWEEN_CHECKS;
-        let mut solved = self.open(space, valuation, start, start.key, 0)?;
+        let mut solved = self.open(search, root, 0)?;
         while let Some(&Frame { key, waiting, tally_words, surveys }) = self.frames.last() {
             let depth = self.frames.len();
             let tally_end = self.stack.len() - waiting as usize;
             let tally = tally_end - usize::from(tally_words)..tally_end;
             let settled = if waiting > 0 {
                 let child = self.stack[self.stack.len() - 1];
-                let Some(value) = solved.take().or_else(|| start.memo_at(depth).get(child)) else {
-                    if let Some(cycle) = self.cycle_closed_by(child, start) {
-                        return Ok(Ending::Cycle(cycle));
+                let Some(value) = solved.take().or_else(|| search.get(child, depth)) else {
+                    // Brent's method: a search caught in a cycle goes round it for ever, so it is
+                    // enough to watch for the frame at the last power of two.
+                    let watched = (1 << depth.ilog2()) - 1;
+                    if self.frames[watched].key == child && (!search.is_partizan() || watched % 2 == depth % 2) {
+                        let line = self.frames.iter().map(|frame| frame.key).collect();
+                        return Ok(Ending::Cycle { line, returns_to: watched });
                     }
-                    if self.meter.work() > pause_at {
+                    if self.sheet.meter.work() > pause_at {
                         return Ok(Ending::Paused);
                     }
                     if depth >= next_check {
                         next_check += DEPTH_BETWEEN_CHECKS;
-                        self.line(space, start).map_or(Ok(()), |line| line.check())?;
+                        search.check_line(root, key, depth - 1)?;
                     }
-                    solved = self.open(space, valuation, start, child, 0)?;
+                    solved = self.open(search, child, 0)?;
                     continue;
                 };
                 self.stack.pop();
                 self.frames[depth - 1].waiting -= 1;
-                let absorbed = (tally_words > 0).then(|| V::absorb(&mut self.stack[tally.clone()], value));
+                let absorbed = (tally_words > 0).then(|| search.absorb(&mut self.stack[tally.clone()], value));
                 let Some(settled) = absorbed.flatten() else { continue };
                 settled
             } else if tally_words > 0 {
-                valuation.conclude(&self.stack[tally.clone()])
+                search.conclude(&self.stack[tally.clone()])
             } else {
                 self.frames.pop();
-                solved = self.open(space, valuation, start, key, surveys + 1)?;
+                solved = self.open(search, key, surveys.saturating_add(1))?;
                 continue;
             };
             self.frames.pop();
             self.stack.truncate(tally.start);
-            start.memo_at(depth - 1).set(key, settled)?;
+            search.set(key, depth - 1, settled)?;
             solved = Some(settled);
         }
         Ok(Ending::Value(solved.expect("the last frame to close is the first")))
@@ -174,29 +163,17 @@ impl Walk {
 
     /// Solves a state if its children are known, and else pushes a frame for it.
     #[inline]
-    fn open(
-        &mut self,
-        space: &mut impl Space,
-        valuation: &mut impl Valuation,
-        start: &mut Start<'_>,
-        key: Key,
-        surveys: u8,
-    ) -> Result<Option<u32>> {
+    fn open(&mut self, search: &mut impl Search, key: Key, surveys: u8) -> Result<Option<u32>> {
         let depth = self.frames.len();
-        start.memo_at(depth).read_state(key, &mut self.state);
-        let moves = space.moves(&self.state, start.player_at(depth))?;
-        self.meter.spend(1, moves.0.len())?;
         self.sheet.tally.clear();
         self.sheet.missing.clear();
-        let mut tally_words = match valuation.survey(key, moves, start.memo_at(depth + 1), &mut self.sheet)? {
-            Survey::Settled(value) => return start.memo_at(depth).set(key, value).map(|()| Some(value)),
+        let mut tally_words = match search.survey(key, depth, &mut self.sheet)? {
+            Survey::Settled(value) => return search.set(key, depth, value).map(|()| Some(value)),
             Survey::Tallied => u16::try_from(self.sheet.tally.len()).unwrap_or(0),
             Survey::Postponed => 0,
         };
-        // The child least like its parent is likely nearest the end of play. Solving it first keeps
-        // the stack shallow, and lets most states find all their children known.
         let mut missing = &mut self.sheet.missing[..];
-        missing.sort_unstable_by_key(|child| child.abs_diff(key));
+        search.arrange(key, missing);
         let kept = if self.stack.len() > ROOMY_STACK { FEW_CHILDREN << surveys.min(28) } else { u32::MAX as usize };
         if let Some(dropped @ 1..) = missing.len().checked_sub(kept) {
             (missing, tally_words) = (&mut missing[dropped..], 0);
@@ -205,15 +182,5 @@ impl Walk {
         self.stack.extend(missing)?;
         self.frames.push(Frame { key, waiting: missing.len() as u32, tally_words, surveys })?;
         Ok(None)
-    }
-
-    /// Brent's method: a search caught in a cycle goes round it for ever, so it is enough to watch
-    /// for the frame at the last power of two.
-    #[inline]
-    fn cycle_closed_by(&self, child: Key, start: &mut Start<'_>) -> Option<Vec<Vec<i64>>> {
-        let depth = self.frames.len();
-        let watched = (1 << depth.ilog2()) - 1;
-        (self.frames[watched].key == child && start.player_at(watched) == start.player_at(depth))
-            .then(|| (watched..depth).map(|depth| start.memo_at(depth).state(self.frames[depth].key)).collect())
     }
 }

@@ -2,9 +2,11 @@
 
 mod definition;
 mod general;
+mod tables;
 
 use std::sync::Arc;
 
+use sprague_core::ranking::{RankedMoves, Ranking};
 use sprague_core::rules::{FORCED, Mover, Moves, Rules, SPLIT, encode};
 use sprague_core::{Budget, Field, Game, Kind, Player, Position, Question, Result, Solution, Value};
 
@@ -25,6 +27,8 @@ pub struct Double {
     pub forces: bool,
     pub splits: bool,
     pub steps: Arc<Generator>,
+    /// Directions in which `ranked` looks for lines. With none, the rules have no ranked code.
+    pub directions: Vec<Vec<i64>>,
     words: Vec<i64>,
 }
 
@@ -32,7 +36,15 @@ impl Double {
     /// Impartial rules that neither split nor force, with fields named `a`, `b`, ...
     pub fn new(kinds: &[Kind], steps: impl Fn(&[i64], Player) -> Result<Vec<Step>> + Send + Sync + 'static) -> Self {
         let fields = ('a'..).zip(kinds).map(|(name, &kind)| Field::new(&name.to_string(), kind)).collect();
-        Self { fields, partizan: false, forces: false, splits: false, steps: Arc::new(steps), words: Vec::new() }
+        Self {
+            fields,
+            partizan: false,
+            forces: false,
+            splits: false,
+            steps: Arc::new(steps),
+            directions: Vec::new(),
+            words: Vec::new(),
+        }
     }
 
     pub fn game(&self, misere: bool, budget: &Budget) -> Box<dyn Game> {
@@ -77,6 +89,10 @@ impl Rules for Double {
 
     fn has_start_or_valid(&self) -> bool {
         self.partizan
+    }
+
+    fn ranked(&self, ranking: &Ranking, lines: bool) -> Result<Option<Box<dyn RankedMoves>>> {
+        Ok((lines && !self.directions.is_empty()).then(|| Box::new(tables::LineFinder::new(self, ranking)) as _))
     }
 
     fn mover(&self) -> Result<Box<dyn Mover>> {

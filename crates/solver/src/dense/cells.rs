@@ -1,0 +1,178 @@
+//! Tables of small values, by rank.
+//!
+//! A cell holds a *code*: 0 while its value is unknown, and else the value plus one.
+//! Where only outcomes are wanted, a loss has the value 0 and a win the value 1.
+
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, Ordering::Relaxed};
+
+use sprague_core::{Budget, Reservation, Result};
+
+use crate::hardware::zeroed;
+
+pub const UNKNOWN: u32 = 0;
+pub const LOSS: u32 = 1;
+pub const WIN: u32 = 2;
+
+pub trait Codes: Sync {
+    const LARGEST: u32;
+
+    fn get(&self, rank: usize) -> u32;
+
+    fn set(&self, rank: usize, code: u32);
+}
+
+macro_rules! codes {
+    ($($atomic:ty: $plain:ty),*) => {$(
+        impl Codes for [$atomic] {
+            const LARGEST: u32 = <$plain>::MAX as u32;
+
+            #[inline]
+            fn get(&self, rank: usize) -> u32 {
+                self[rank].load(Relaxed) as u32
+            }
+
+            #[inline]
+            fn set(&self, rank: usize, code: u32) {
+                self[rank].store(code as $plain, Relaxed);
+            }
+        }
+    )*};
+}
+
+codes!(AtomicU8: u8, AtomicU16: u16, AtomicU32: u32);
+
+/// Four outcomes to the byte. Each is set once, and all by one thread.
+pub struct Quarters(Box<[AtomicU8]>);
+
+impl Quarters {
+    pub fn set_run(&self, first: usize, codes: &[u8]) {
+        let (head, rest) = codes.split_at((first.next_multiple_of(4) - first).min(codes.len()));
+        let (quartets, tail) = rest.as_chunks::<4>();
+        let aligned = first + head.len();
+        for (byte, &[a, b, c, d]) in self.0[aligned / 4..].iter().zip(quartets) {
+            byte.store(a | b << 2 | c << 4 | d << 6, Relaxed);
+        }
+        for (rank, &code) in (first..).zip(head).chain((aligned + 4 * quartets.len()..).zip(tail)) {
+            self.set(rank, code.into());
+        }
+    }
+
+    /// The first rank in the range that is not known to be a win.
+    pub fn next_not_won(&self, mut ranks: std::ops::Range<usize>) -> Option<usize> {
+        const FOUR_WINS: u8 = WIN as u8 * 0b0101_0101;
+        while !ranks.is_empty() {
+            if self.get(ranks.start) != WIN {
+                return Some(ranks.start);
+            }
+            ranks.start += 1;
+            if ranks.start.is_multiple_of(4) {
+                let bytes = &self.0[ranks.start / 4..ranks.end / 4];
+                ranks.start += 4 * bytes.iter().take_while(|byte| byte.load(Relaxed) == FOUR_WINS).count();
+            }
+        }
+        None
+    }
+}
+
+impl Codes for Quarters {
+    const LARGEST: u32 = WIN;
+
+    #[inline]
+    fn get(&self, rank: usize) -> u32 {
+        u32::from(self.0[rank / 4].load(Relaxed)) >> (rank % 4 * 2) & 3
+    }
+
+    #[inline]
+    fn set(&self, rank: usize, code: u32) {
+        let byte = &self.0[rank / 4];
+        byte.store(byte.load(Relaxed) | (code << (rank % 4 * 2)) as u8, Relaxed);
+    }
+}
+
+pub enum Width {
+    Quarters(Quarters),
+    Bytes(Box<[AtomicU8]>),
+    Shorts(Box<[AtomicU16]>),
+    Words(Box<[AtomicU32]>),
+}
+
+/// Evaluates an expression with a name bound to the cells' [`Codes`].
+macro_rules! with_codes {
+    ($cells:expr, $codes:ident => $body:expr) => {
+        match &$cells.width {
+            $crate::dense::cells::Width::Quarters($codes) => $body,
+            $crate::dense::cells::Width::Bytes(boxed) => {
+                let $codes = &**boxed;
+                $body
+            }
+            $crate::dense::cells::Width::Shorts(boxed) => {
+                let $codes = &**boxed;
+                $body
+            }
+            $crate::dense::cells::Width::Words(boxed) => {
+                let $codes = &**boxed;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_codes;
+
+pub struct Cells {
+    pub width: Width,
+    _memory: Reservation,
+}
+
+impl Cells {
+    /// The bits that a cell needs for values up to this one.
+    pub fn bits_for(largest_value: usize) -> usize {
+        [8, 16].into_iter().find(|bits| largest_value + 1 < 1 << bits).unwrap_or(32)
+    }
+
+    /// Unknown cells of 2, 8, 16 or 32 bits.
+    pub fn new(count: usize, bits: usize, budget: &Budget) -> Result<Self> {
+        let mut memory = budget.reservation();
+        memory.resize((count as u64 * bits as u64).div_ceil(8))?;
+        let width = match bits {
+            2 => Width::Quarters(Quarters(zeroed(count.div_ceil(4)))),
+            8 => Width::Bytes(zeroed(count)),
+            16 => Width::Shorts(zeroed(count)),
+            _ => Width::Words(zeroed(count)),
+        };
+        Ok(Self { width, _memory: memory })
+    }
+
+    #[inline]
+    pub fn value(&self, rank: usize) -> Option<u32> {
+        with_codes!(self, codes => Codes::get(codes, rank)).checked_sub(1)
+    }
+}
+
+/// Finds the least value that no child has, with a byte for each code: bytes, unlike bits, can be
+/// marked without waiting for one another.
+#[derive(Default)]
+pub struct Marks(Vec<u8>);
+
+impl Marks {
+    /// Clear marks for the codes that can matter among this many children, and one for all the others.
+    #[inline]
+    pub fn cleared(&mut self, children: usize) -> &mut [u8] {
+        let length = (children + 2).next_multiple_of(32);
+        if self.0.len() < length {
+            self.0.resize(length, 0);
+        }
+        let marks = &mut self.0[..length];
+        marks.as_chunks_mut::<32>().0.iter_mut().for_each(|block| *block = [0; 32]);
+        marks
+    }
+
+    /// The code of the least value that is not marked, if no child is unknown.
+    #[inline]
+    pub fn mex_code(marks: &[u8]) -> u32 {
+        if marks[UNKNOWN as usize] != 0 {
+            UNKNOWN
+        } else {
+            1 + marks[1..].iter().take_while(|&&mark| mark != 0).count() as u32
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! A ranking, with the ways to go from slots to ranks and back.
+
+use std::ops::Range;
+
+use sprague_core::Field;
+use sprague_core::ranking::{Order, Ranking, Slot, Weight};
+
+/// Where the numbers of a component lie among its words.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Layout {
+    /// The component with every number 0.
+    blank: Vec<i64>,
+    pub slots_at: Vec<usize>,
+    lengths_at: Vec<usize>,
+}
+
+impl Layout {
+    pub fn of(fields: &[Field], component: &[i64]) -> Self {
+        let mut layout = Self { blank: vec![0; component.len()], slots_at: Vec::new(), lengths_at: Vec::new() };
+        let mut at = 0;
+        for field in fields {
+            let mut count = 1;
+            if field.is_row() {
+                (layout.blank[at], count) = (component[at], component[at] as usize);
+                layout.lengths_at.push(at);
+                at += 1;
+            }
+            layout.slots_at.extend(at..at + count);
+            at += count;
+        }
+        layout
+    }
+
+    #[inline]
+    pub fn fits(&self, component: &[i64]) -> bool {
+        component.len() == self.blank.len() && self.lengths_at.iter().all(|&at| component[at] == self.blank[at])
+    }
+
+    pub fn write(&self, slots: &[i64], component: &mut Vec<i64>) {
+        component.clone_from(&self.blank);
+        self.slots_at.iter().zip(slots).for_each(|(&at, &number)| component[at] = number);
+    }
+}
+
+/// Neighbouring slots, least significant first, each at most the next. One slot alone is a chain too.
+pub type Chain = Vec<usize>;
+
+/// A slot in its place in the order of significance.
+#[derive(Clone, Copy)]
+struct Digit {
+    slot: usize,
+    /// The slot that it may not exceed, which is itself if there is none.
+    capped_by: usize,
+}
+
+pub struct Grid {
+    pub layout: Layout,
+    pub ranking: Ranking,
+    pub cells: usize,
+    /// The least significant first.
+    digits: Vec<Digit>,
+}
+
+/// Cells of consecutive ranks that differ only in the grid's axis.
+pub struct Run<'a> {
+    pub slots: &'a [i64],
+    pub rank: usize,
+    pub count: usize,
+}
+
+/// A slot of a chain has a weight for each of its numbers, so it may have only this many.
+const WIDEST_IN_CHAIN: usize = 1 << 20;
+
+pub fn extent(low: i64, high: i64) -> usize {
+    usize::try_from(high.abs_diff(low)).unwrap_or(usize::MAX).saturating_add(1)
+}
+
+impl Grid {
+    /// `chains` come least significant first, and along each, neither end of `bounds` falls.
+    /// `None` if ranks would not fit 32 bits.
+    pub fn new(layout: &Layout, bounds: &[(i64, i64)], chains: &[Chain]) -> Option<Self> {
+        let blank = |&(low, high): &(i64, i64)| Slot { low, high, order: Order::Any, weight: Weight::Stride(0) };
+        let mut slots: Vec<Slot> = bounds.iter().map(blank).collect();
+        let (mut cells, mut digits) = (1u32, Vec::new());
+        for chain in chains {
+            digits.extend(
+                chain
+                    .iter()
+                    .enumerate()
+                    .map(|(place, &slot)| Digit { slot, capped_by: *chain.get(place + 1).unwrap_or(&slot) }),
+            );
+            if let [only] = chain[..] {
+                slots[only].weight = Weight::Stride(cells);
+                cells = cells.checked_mul(u32::try_from(extent(bounds[only].0, bounds[only].1)).ok()?)?;
+                continue;
+            }
+            // For each number of the slot before: how many cells have at most that number there.
+            let (mut up_to, mut previous_low) = (vec![cells], bounds[chain[0]].0);
+            for &slot in chain {
+                let (low, high) = bounds[slot];
+                let mut weights = vec![0u32];
+                for number in (extent(low, high) <= WIDEST_IN_CHAIN).then_some(low..=high)? {
+                    let below = up_to[(extent(previous_low, number) - 1).min(up_to.len() - 1)];
+                    weights.push(weights[weights.len() - 1].checked_add(below)?);
+                }
+                (up_to, previous_low) = (weights[1..].to_vec(), low);
+                cells = weights.pop()?;
+                slots[slot].weight = Weight::Table(weights);
+            }
+            for pair in chain.windows(2) {
+                let order = if pair[0] < pair[1] { Order::AtLeastPrevious } else { Order::AtMostPrevious };
+                slots[pair[0].max(pair[1])].order = order;
+            }
+        }
+        let row_lengths = layout.lengths_at.iter().map(|&at| layout.blank[at] as usize).collect();
+        Some(Self { layout: layout.clone(), ranking: Ranking { row_lengths, slots }, cells: cells as usize, digits })
+    }
+
+    pub fn is_box(&self) -> bool {
+        self.ranking.slots.iter().all(|slot| matches!(slot.weight, Weight::Stride(_)))
+    }
+
+    /// The slot whose steps are steps of one in rank.
+    pub fn axis(&self) -> usize {
+        self.digits[0].slot
+    }
+
+    /// The slots, least significant first.
+    pub fn significance(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + '_ {
+        self.digits.iter().map(|digit| digit.slot)
+    }
+
+    pub fn stride(&self, slot: usize) -> usize {
+        match self.ranking.slots[slot].weight {
+            Weight::Stride(stride) => stride as usize,
+            Weight::Table(_) => unreachable!("strides are asked only of a box"),
+        }
+    }
+
+    pub fn extent(&self, slot: usize) -> usize {
+        extent(self.ranking.slots[slot].low, self.ranking.slots[slot].high)
+    }
+
+    #[inline]
+    pub fn rank(&self, component: &[i64]) -> Option<usize> {
+        if !self.layout.fits(component) {
+            return None;
+        }
+        let (mut rank, mut previous) = (0, 0);
+        for (slot, &at) in self.ranking.slots.iter().zip(&self.layout.slots_at) {
+            let number = component[at];
+            let in_order = match slot.order {
+                Order::Any => true,
+                Order::AtLeastPrevious => number >= previous,
+                Order::AtMostPrevious => number <= previous,
+            };
+            if !in_order || number < slot.low || number > slot.high {
+                return None;
+            }
+            let steps = (number - slot.low) as usize;
+            rank += match &slot.weight {
+                Weight::Stride(stride) => steps * *stride as usize,
+                Weight::Table(weights) => weights[steps] as usize,
+            };
+            previous = number;
+        }
+        Some(rank)
+    }
+
+    #[inline]
+    fn ceiling(&self, digit: Digit, slots: &[i64]) -> i64 {
+        let high = self.ranking.slots[digit.slot].high;
+        if digit.capped_by == digit.slot { high } else { high.min(slots[digit.capped_by]) }
+    }
+
+    #[inline]
+    pub fn unrank(&self, rank: usize, slots: &mut [i64]) {
+        let mut rest = rank as u32;
+        for &digit in self.digits.iter().rev() {
+            let slot = &self.ranking.slots[digit.slot];
+            let (steps, weight) = match &slot.weight {
+                Weight::Stride(stride) => ((rest / stride) as usize, rest / stride * stride),
+                Weight::Table(weights) => {
+                    let steps = match weights.len() {
+                        ..=32 => weights.iter().filter(|&&weight| weight <= rest).count() - 1,
+                        _ => weights.partition_point(|&weight| weight <= rest) - 1,
+                    };
+                    (steps, weights[steps])
+                }
+            };
+            slots[digit.slot] = slot.low + steps as i64;
+            rest -= weight;
+        }
+    }
+
+    /// Visits the cells of these ranks, in order.
+    pub fn for_each_run<E>(
+        &self,
+        ranks: Range<usize>,
+        mut visit: impl FnMut(Run<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut slots, mut rank) = (vec![0; self.digits.len()], ranks.start);
+        self.unrank(rank, &mut slots);
+        loop {
+            let count = extent(slots[self.axis()], self.ceiling(self.digits[0], &slots)).min(ranks.end - rank);
+            visit(Run { slots: &slots, rank, count })?;
+            rank += count;
+            if rank == ranks.end {
+                return Ok(());
+            }
+            for (place, &digit) in self.digits.iter().enumerate() {
+                if place > 0 && slots[digit.slot] < self.ceiling(digit, &slots) {
+                    slots[digit.slot] += 1;
+                    break;
+                }
+                slots[digit.slot] = self.ranking.slots[digit.slot].low;
+            }
+        }
+    }
+}

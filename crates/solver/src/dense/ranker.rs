@@ -1,0 +1,63 @@
+//! Moves as ranks, from the rules' own code where they have some.
+
+use std::sync::Arc;
+
+use sprague_core::ranking::RankedMoves;
+use sprague_core::rules::{Mover, Rules};
+use sprague_core::{Budget, Error, Player, Result};
+
+use super::grid::Grid;
+use crate::account::Tracked;
+use crate::outcomes::whole;
+
+/// The working state of one thread.
+pub fn ranker(rules: &dyn Rules, grid: &Arc<Grid>, lines: bool, budget: &Budget) -> Result<Box<dyn RankedMoves>> {
+    if let Some(own) = rules.ranked(&grid.ranking, lines)? {
+        return Ok(own);
+    }
+    budget.note("the rules have no code specialised to the table, so each move is built and then ranked");
+    let (grid, mover) = (grid.clone(), rules.mover()?);
+    Ok(Box::new(Ranked { grid, mover, component: Vec::new(), ranks: Tracked::new(budget) }))
+}
+
+struct Ranked {
+    grid: Arc<Grid>,
+    mover: Box<dyn Mover>,
+    component: Vec<i64>,
+    ranks: Tracked<u32>,
+}
+
+impl RankedMoves for Ranked {
+    fn directions(&self) -> &[Vec<i64>] {
+        &[]
+    }
+
+    fn ranks(&mut self, slots: &[i64], axis: usize, count: usize, player: Player) -> Result<Option<&[u32]>> {
+        self.ranks.clear();
+        self.grid.layout.write(slots, &mut self.component);
+        for step in 0..count {
+            self.component[self.grid.layout.slots_at[axis]] = slots[axis] + step as i64;
+            let moves = match self.mover.moves(&self.component, player) {
+                Err(Error::Input(_)) => return Ok(None),
+                moves => moves?,
+            };
+            self.ranks.extend(&[0, 0])?;
+            let first = self.ranks.len();
+            for child in moves.map(whole) {
+                let Some(rank) = self.grid.rank(child) else { return Ok(None) };
+                self.ranks.push(rank as u32)?;
+            }
+            self.ranks[first - 1] = (self.ranks.len() - first) as u32;
+        }
+        Ok(Some(&self.ranks))
+    }
+}
+
+/// Takes one cell's mask of lines and its other children off the front of what a ranker wrote.
+#[inline(always)]
+pub fn take_cell<'a>(words: &mut &'a [u32]) -> (u32, &'a [u32]) {
+    let (&[mask, count], rest) = words.split_first_chunk().expect("every cell has a mask and a count");
+    let children;
+    (children, *words) = rest.split_at(count as usize);
+    (mask, children)
+}

@@ -1,0 +1,236 @@
+//! Solving every cell of a table in the order of ranks.
+//!
+//! Listing moves needs no values, so other threads list those of the coming stretches while one solves.
+
+use std::convert::Infallible;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
+use std::time::Duration;
+
+use sprague_core::budget::size;
+use sprague_core::ranking::RankedMoves;
+use sprague_core::rules::Rules;
+use sprague_core::{Budget, Detail, Error, Player, Result};
+
+use super::cells::Cells;
+use super::crew::with_crew;
+use super::grid::{Grid, Run};
+use super::kernels::{Bitsets, Flags, Kernel, Lookups};
+use super::lines::Direction;
+use super::ranker::{ranker, take_cell};
+use crate::account::Tracked;
+
+/// Lines no longer than this are quicker to look up cell by cell.
+const SHORT_LINE: usize = 4;
+/// Rules may never return, or yield without end, on a cell that play does not reach. A stretch gets
+/// this much time, and all the stretches under way this much memory.
+const STRETCH_TIME: Duration = Duration::from_secs(3);
+const STRETCH_MEMORY: u64 = 256 << 20;
+/// More threads than this would list moves faster than one can use them.
+const MOST_LISTERS: usize = 8;
+const STRETCHES_AHEAD: usize = 4;
+/// A sweep stops if most cells stay unknown, once it has seen this many.
+const FAIR_TRIAL: usize = 1 << 12;
+
+pub struct Sweep {
+    rules: Arc<dyn Rules>,
+    grid: Arc<Grid>,
+    ranker: Box<dyn RankedMoves>,
+    detail: Detail,
+    largest_value: usize,
+    /// The directions whose lines are remembered, and those whose cells are looked up like other moves.
+    kept: Vec<Direction>,
+    walked: Vec<Direction>,
+    /// About how many children of a cell are looked up.
+    pub lookups: usize,
+    budget: Budget,
+}
+
+pub struct Swept {
+    pub cells: Cells,
+    pub is_complete: bool,
+    pub overflowed: bool,
+    /// The first cell on which the rules fail, or from which a move leaves the table.
+    pub escape: Option<usize>,
+}
+
+/// The moves of a stretch of cells, as a ranker writes them.
+struct Stretch {
+    words: Tracked<u32>,
+    escape: Option<usize>,
+}
+
+impl Sweep {
+    /// `samples` are ranks of cells that play reaches.
+    pub fn new(
+        rules: &Arc<dyn Rules>,
+        grid: &Arc<Grid>,
+        detail: Detail,
+        largest_value: usize,
+        samples: &[usize],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut ranker = ranker(&**rules, grid, grid.is_box(), budget)?;
+        let directions =
+            ranker.directions().iter().enumerate().filter_map(|(bit, steps)| Direction::new(grid, bit, steps));
+        let mut directions: Vec<_> = directions.collect();
+        let (mut slots, mut lookups, mut used) = (vec![0; grid.ranking.slots.len()], 0, 0);
+        for &rank in samples {
+            grid.unrank(rank, &mut slots);
+            if let Some(mut words) = ranker.ranks(&slots, 0, 1, Player::One)? {
+                let (mask, children) = take_cell(&mut words);
+                (lookups, used) = (lookups.max(children.len()), used | mask);
+            }
+        }
+        directions.sort_by_key(|direction| (used >> direction.bit & 1 == 0, direction.lines));
+        let bytes_a_line = if detail == Detail::Outcome { 1 } else { 8 * Bitsets::words_a_line(largest_value) };
+        let mut room = budget.memory_left() as usize / 2;
+        let (kept, walked): (Vec<_>, Vec<_>) = directions.into_iter().partition(|direction| {
+            // Each line is cleared once in its life, which must cost less than walking it would.
+            let bytes = direction.lines.saturating_mul(bytes_a_line);
+            let pays = bytes / 8 <= direction.period.saturating_mul(direction.length);
+            let keep = direction.length > SHORT_LINE && pays && bytes <= room;
+            room -= if keep { bytes } else { 0 };
+            keep
+        });
+        lookups += walked
+            .iter()
+            .filter(|direction| used >> direction.bit & 1 == 1)
+            .map(|direction| direction.length)
+            .sum::<usize>();
+        let (rules, grid, budget) = (rules.clone(), grid.clone(), budget.clone());
+        Ok(Self { rules, grid, ranker, detail, largest_value, kept, walked, lookups, budget })
+    }
+
+    pub fn has_lines(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
+    /// `stretch_words` is about how many words of moves are handed over at a time.
+    pub fn run(self, misere: bool, stretch_words: usize) -> Result<Swept> {
+        let Self { rules, grid, mut ranker, detail, largest_value, kept, walked, lookups, budget } = self;
+        let bits = if detail == Detail::Outcome { 2 } else { Cells::bits_for(largest_value) };
+        let stretch_cells = (stretch_words / (lookups + 2)).max(1);
+        let count = grid.cells.div_ceil(stretch_cells);
+        let listers = Some(budget.limits().threads)
+            .filter(|&threads| threads > 1 && count > 8)
+            .map_or(0, |threads| threads.min(MOST_LISTERS));
+        let lines = match kept.len() {
+            0 if grid.is_box() => "no loop of `moves` is known to walk a long line of it".into(),
+            0 => "lines need a box".into(),
+            count => format!("lines in {count} direction{}", if count > 1 { "s" } else { "" }),
+        };
+        budget.note(format!(
+            "a {}sweep of {} cells for {}, in {}, on {} thread{}: {lines}",
+            if kept.is_empty() { "" } else { "line " },
+            grid.cells,
+            if detail == Detail::Outcome { "outcomes" } else { "Grundy values" },
+            size((grid.cells as u64 * bits as u64).div_ceil(8).max(1024)),
+            listers.max(1),
+            if listers > 1 { "s" } else { "" },
+        ));
+        let cells = Cells::new(grid.cells, bits, &budget)?;
+        let mut kernel: Box<dyn Kernel> = match detail {
+            Detail::Outcome => Box::new(Flags::new(kept, misere, &budget)?),
+            Detail::Grundy if kept.is_empty() => Box::new(Lookups::default()),
+            Detail::Grundy => Box::new(Bitsets::new(kept, largest_value, &budget)?),
+        };
+        let mut withheld = budget.reservation();
+        withheld.resize(budget.memory_left().saturating_sub(STRETCH_MEMORY + 1024 * lookups as u64))?;
+
+        let ranks = |index: usize| index * stretch_cells..grid.cells.min((index + 1) * stretch_cells);
+        let lister = Lister { grid: &grid, walked: &walked, budget: &budget };
+        let (mut unknown, mut escape) = (0, None);
+        let mut solve_all = |next: &mut dyn FnMut(usize) -> Result<Stretch>| {
+            for index in 0..count {
+                let stretch = budget.trial(STRETCH_TIME, u64::MAX, || next(index))?;
+                let (mut words, ranks) = (&stretch.words[..], ranks(index));
+                let Ok(()) = grid.for_each_run::<Infallible>(ranks.clone(), |run| {
+                    unknown += kernel.solve(&grid, &run, &mut words, &cells);
+                    Ok(())
+                });
+                escape = escape.or(stretch.escape);
+                budget.advance(ranks.len() as u64)?;
+                if unknown > FAIR_TRIAL && unknown > ranks.end / 2 {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        let is_complete = if listers == 0 {
+            solve_all(&mut |index| lister.list(&mut *ranker, ranks(index)))?
+        } else {
+            let (senders, receivers): (Vec<_>, Vec<_>) = (0..listers).map(|_| sync_channel(STRETCHES_AHEAD)).unzip();
+            let rankers = (1..listers).map(|_| super::ranker::ranker(&*rules, &grid, grid.is_box(), &budget));
+            let rankers = rankers.chain([Ok(ranker)]).collect::<Result<Vec<_>>>()?;
+            let jobs = senders.into_iter().zip(rankers).enumerate().map(|(first, (sender, mut ranker))| {
+                move || {
+                    (first..count)
+                        .step_by(listers)
+                        .all(|index| sender.send(lister.list(&mut *ranker, ranks(index))).is_ok())
+                }
+            });
+            let lost = |_| Error::Limit("a thread that lists moves has ended".into());
+            with_crew(&budget, jobs, move || {
+                solve_all(&mut |index| receivers[index % listers].recv().map_err(lost)?)
+            })??
+        };
+        Ok(Swept { cells, is_complete, overflowed: kernel.overflowed(), escape })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Lister<'a> {
+    grid: &'a Grid,
+    walked: &'a [Direction],
+    budget: &'a Budget,
+}
+
+impl Lister<'_> {
+    fn list(self, ranker: &mut dyn RankedMoves, ranks: Range<usize>) -> Result<Stretch> {
+        self.budget.check()?;
+        let mut stretch = Stretch { words: Tracked::new(self.budget), escape: None };
+        self.grid.for_each_run(ranks, |run| self.list_run(ranker, &run, &mut stretch))?;
+        Ok(stretch)
+    }
+
+    fn list_run(self, ranker: &mut dyn RankedMoves, run: &Run<'_>, stretch: &mut Stretch) -> Result<()> {
+        let axis = self.grid.axis();
+        match ranker.ranks(run.slots, axis, run.count, Player::One)? {
+            Some(words) if self.walked.is_empty() => stretch.words.extend(words),
+            Some(words) => self.walk_lines(run, words, &mut stretch.words),
+            // A cell that is its own child stays unknown.
+            None if run.count == 1 => {
+                stretch.escape.get_or_insert(run.rank);
+                stretch.words.extend(&[0, 1, run.rank as u32])
+            }
+            None => {
+                let mut slots = run.slots.to_vec();
+                (0..run.count).try_for_each(|step| {
+                    slots[axis] = run.slots[axis] + step as i64;
+                    self.list_run(ranker, &Run { slots: &slots, rank: run.rank + step, count: 1 }, stretch)
+                })
+            }
+        }
+    }
+
+    /// Copies the moves of a run, with those along the walked directions spelled out.
+    fn walk_lines(self, run: &Run<'_>, mut words: &[u32], out: &mut Tracked<u32>) -> Result<()> {
+        let (mut slots, axis) = (run.slots.to_vec(), self.grid.axis());
+        for step in 0..run.count {
+            slots[axis] = run.slots[axis] + step as i64;
+            let (mask, children) = take_cell(&mut words);
+            out.extend(&[mask, 0])?;
+            let first = out.len();
+            out.extend(children)?;
+            for direction in self.walked.iter().filter(|direction| mask >> direction.bit & 1 == 1) {
+                for ahead in 1..=direction.cells_ahead(self.grid, &slots) {
+                    out.push((run.rank + step - ahead * direction.fall) as u32)?;
+                }
+            }
+            out[first - 1] = (out.len() - first) as u32;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! Hints to the processor and the kernel, for large tables. All the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+
+/// Atomic integers, of which all-zero bytes are a value.
+pub trait Zeroable {}
+
+impl Zeroable for AtomicU8 {}
+impl Zeroable for AtomicU16 {}
+impl Zeroable for AtomicU32 {}
+impl Zeroable for AtomicU64 {}
+
+/// Memory that costs nothing until it is touched.
+pub fn zeroed<T: Zeroable>(count: usize) -> Box<[T]> {
+    // SAFETY: all-zero bytes are a value of every `Zeroable` type.
+    let items: Box<[T]> = unsafe { Box::new_zeroed_slice(count).assume_init() };
+    prefer_huge_pages(&items);
+    items
+}
+
+/// Huge pages spare a large table most page faults, and most misses in the translation of addresses.
+#[allow(unused_variables)]
+pub fn prefer_huge_pages<T>(items: &[T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = items.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            // SAFETY: the range lies inside `items`, and this advice changes none of its bytes.
+            unsafe { libc::madvise(start.wrapping_add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+}
+
+#[inline]
+#[allow(unused_variables)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+}

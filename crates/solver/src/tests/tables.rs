@@ -1,0 +1,252 @@
+//! Every table by rank, at several thread counts, against the hashed search.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sprague_core::ranking::{RankedMoves, Ranking, Weight};
+use sprague_core::{
+    Budget, Detail, Error, Game, Grundy, Kind, Limits, Outcome, Player, Question, Region, Result, Span,
+};
+
+use super::{Double, to};
+use crate::{Method, search_game_by};
+
+/// Finds the lines among a cell's moves by looking, where the compiler would reason. For boxes of numbers.
+pub struct LineFinder {
+    rules: Double,
+    ranking: Ranking,
+    directions: Vec<Vec<i64>>,
+    words: Vec<u32>,
+}
+
+fn stride(weight: &Weight) -> i64 {
+    let Weight::Stride(stride) = weight else { panic!("lines are asked only of a box") };
+    (*stride).into()
+}
+
+impl LineFinder {
+    pub fn new(rules: &Double, ranking: &Ranking) -> Self {
+        let change = |steps: &[i64]| {
+            steps.iter().zip(&ranking.slots).map(|(step, slot)| step * stride(&slot.weight)).sum::<i64>()
+        };
+        let directions = rules.directions.iter().filter(|steps| change(steps) < 0).cloned().collect();
+        Self { rules: rules.clone(), ranking: ranking.clone(), directions, words: Vec::new() }
+    }
+
+    fn rank(&self, cell: &[i64]) -> Option<u32> {
+        let weights = self.ranking.slots.iter().zip(cell);
+        weights
+            .map(|(slot, &at)| {
+                (slot.low..=slot.high).contains(&at).then(|| ((at - slot.low) * stride(&slot.weight)) as u32)
+            })
+            .sum()
+    }
+}
+
+fn stepped(cell: &[i64], steps: &[i64], times: i64) -> Vec<i64> {
+    cell.iter().zip(steps).map(|(at, step)| at + step * times).collect()
+}
+
+impl RankedMoves for LineFinder {
+    fn directions(&self) -> &[Vec<i64>] {
+        &self.directions
+    }
+
+    fn ranks(&mut self, slots: &[i64], axis: usize, count: usize, player: Player) -> Result<Option<&[u32]>> {
+        self.words.clear();
+        let mut cell = slots.to_vec();
+        for _ in 0..count {
+            let Ok(steps) = (self.rules.steps)(&cell, player) else { return Ok(None) };
+            let Some(mut ranks) = steps.iter().map(|step| self.rank(&step.0[0])).collect::<Option<Vec<_>>>() else {
+                return Ok(None);
+            };
+            let mut mask = 0;
+            for (bit, steps) in self.directions.iter().enumerate() {
+                let line = (1..).map_while(|times| self.rank(&stepped(&cell, steps, times))).collect_vec();
+                if line.iter().all(|rank| ranks.contains(rank)) {
+                    ranks.retain(|rank| !line.contains(rank));
+                    mask |= 1 << bit;
+                }
+            }
+            self.words.extend([mask, ranks.len() as u32].into_iter().chain(ranks));
+            cell[axis] += 1;
+        }
+        Ok(Some(&self.words))
+    }
+}
+
+/// Rays of moves over numbers that stay within `low..=low + 12`.
+#[derive(Clone, Debug)]
+struct Rays {
+    /// A direction, the most steps along it, and a modulus that bars it from some cells.
+    rays: Vec<(Vec<i64>, i64, i64)>,
+    low: i64,
+    kind: Kind,
+    sorts: bool,
+    partizan: bool,
+    /// The rules fail on cells whose checksum is this.
+    fault: i64,
+    start: Vec<i64>,
+}
+
+fn rays() -> impl Strategy<Value = Rays> {
+    (1..4usize).prop_flat_map(|width| {
+        let step = prop_oneof![6 => Just(0), 8 => Just(-1), 2 => Just(-2), 1 => Just(1i64)];
+        let ray = (
+            prop::collection::vec(step, width),
+            prop_oneof![3 => Just(99), 1 => 1..4i64],
+            prop_oneof![3 => Just(99), 1 => 2..4i64],
+        );
+        let kind = prop_oneof![5 => Just(Kind::Int), 1 => Just(Kind::Row), 1 => Just(Kind::Multiset)];
+        let rare = || prop::bool::weighted(0.12);
+        (
+            prop::collection::vec(ray, 1..8),
+            -2..3i64,
+            kind,
+            rare(),
+            rare(),
+            0..2000i64,
+            prop::collection::vec(3..13i64, width),
+            rare(),
+        )
+            .prop_map(|(mut rays, low, kind, sorts, partizan, fault, start, cycles)| {
+                rays.retain(|ray| cycles || ray.0.iter().sum::<i64>() < 0);
+                Rays { rays, low, kind, sorts, partizan, fault, start: start.iter().map(|at| at + low).collect() }
+            })
+    })
+}
+
+impl Rays {
+    fn rules(&self) -> Double {
+        let (this, is_row) = (self.clone(), self.kind != Kind::Int);
+        let kinds = vec![self.kind; if is_row { 1 } else { self.start.len() }];
+        let rules = Double::new(&kinds, move |component, player| {
+            let (header, cell) = component.split_at(is_row.into());
+            let checksum = cell.iter().fold(0, |sum, at| sum * 13 + at - this.low);
+            if checksum == this.fault {
+                return Err(Error::Input("a fault".into()));
+            }
+            let turn = i64::from(this.partizan && player == Player::Two);
+            let open = this.rays.iter().filter(|ray| ray.2 == 99 || (checksum + turn) % ray.2 != 0);
+            let inside = |next: &Vec<i64>| next.iter().all(|at| (this.low..=this.low + 12).contains(at));
+            let cells = open.flat_map(|(steps, most, _)| {
+                (1..=*most.min(&13)).map(|times| stepped(cell, steps, times)).take_while(inside)
+            });
+            let sorts = this.sorts || this.kind == Kind::Multiset;
+            Ok(cells
+                .map(|next| if sorts { next.into_iter().sorted().collect() } else { next })
+                .map(|next| to(&[header, &next].concat()))
+                .collect())
+        });
+        let directions = self.rays.iter().filter(|_| !is_row).map(|ray| ray.0.clone()).unique().collect();
+        Double { partizan: self.partizan, directions, ..rules }
+    }
+}
+
+fn open(rules: &Double, method: Method, misere: bool, threads: usize) -> (Box<dyn Game>, Budget) {
+    let budget = Budget::new(Limits { threads, ..Limits::default() });
+    (search_game_by(method, Arc::new(rules.clone()), misere, &budget).unwrap(), budget)
+}
+
+const TABLES: [(Method, usize); 4] =
+    [(Method::Sweep, 1), (Method::Sweep, 3), (Method::Descent, 1), (Method::Descent, 3)];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
+
+    #[test]
+    fn tables_solve_as_the_hashed_search_does(rays in rays(), misere in prop::bool::weighted(0.25)) {
+        let rules = rays.rules();
+        let (position, question) = (rules.position(&rays.start.iter().join(" ")), Question { player: Player::One, max_moves: 99 });
+        let answer = |method, threads| {
+            let solution = open(&rules, method, misere, threads).0.solve(&position, question);
+            solution.map(|solution| (solution.verdict, solution.winning_moves))
+        };
+        let expected = answer(Method::Hashed, 1);
+        for (method, threads) in TABLES {
+            let (found, quick) = (answer(method, threads), open(&rules, method, misere, threads).0.evaluate(&position, Player::One, Detail::Outcome));
+            // Cut-offs may pass a fault by.
+            if !misere && !rays.partizan || expected.is_ok() && found.is_ok() {
+                prop_assert_eq!(&found, &expected, "{:?} on {}", method, threads);
+            }
+            if let (Ok(quick), Ok(expected)) = (quick, &expected) {
+                prop_assert_eq!(quick.outcome, expected.0.outcome, "{:?} on {}", method, threads);
+            }
+        }
+    }
+
+    #[test]
+    fn tables_tabulate_as_the_hashed_search_does(rays in rays(), misere in prop::bool::weighted(0.25), first in 0..3i64) {
+        let rules = Rays { fault: -1, ..rays.clone() }.rules();
+        let spans = rays.start.iter().take(rules.fields.len()).map(|&last| Span::new(rays.low + first, last.min(rays.low + 8))).collect();
+        let piles = (rays.kind != Kind::Int).then(|| Span::new(rays.start.len() as i64, rays.start.len() as i64));
+        let region = Region::new(&rules.fields, spans, piles).unwrap();
+        let rows = |method, threads, detail| {
+            let mut rows = Vec::new();
+            open(&rules, method, misere, threads).0.tabulate(&region, Player::One, detail, &mut |position, verdict| {
+                rows.extend((detail == Detail::Grundy || verdict.outcome == Outcome::Loss).then(|| (position.clone(), verdict)));
+                Ok(())
+            }).unwrap();
+            rows
+        };
+        let all = rows(Method::Hashed, 1, Detail::Grundy);
+        let losses = all.iter().filter(|row| row.1.outcome == Outcome::Loss).cloned().collect_vec();
+        for (method, threads) in TABLES {
+            prop_assert_eq!(&rows(method, threads, Detail::Grundy), &all, "{:?} on {}", method, threads);
+            prop_assert_eq!(&rows(method, threads, Detail::Outcome), &losses, "{:?} on {}", method, threads);
+        }
+    }
+}
+
+fn grundy(rules: &Double, method: Method, position: &str) -> (Option<Grundy>, String) {
+    let (mut game, budget) = open(rules, method, false, 2);
+    let verdict = game.evaluate(&rules.position(position), Player::One, Detail::Grundy).unwrap();
+    (verdict.grundy, budget.take_notes().join("\n"))
+}
+
+#[test]
+fn values_wider_than_a_word_of_a_line_are_found() {
+    let nim = Double::new(&[Kind::Int; 2], |cell, _| {
+        Ok((0..cell[0]).map(|a| to(&[a, cell[1]])).chain((0..cell[1]).map(|b| to(&[cell[0], b]))).collect())
+    });
+    let (value, notes) = grundy(&Double { directions: vec![vec![-1, 0], vec![0, -1]], ..nim }, Method::Sweep, "9 270");
+    assert_eq!(value, Some(Grundy::of(9 ^ 270)));
+    assert!(notes.contains("line sweep of 2710 cells") && !notes.contains("given up"), "{notes}");
+}
+
+#[test]
+fn values_larger_than_any_game_played_suggests_are_found() {
+    // Play from the top seldom passes through 301, which is where the Nim heap begins.
+    let rules = Double::new(&[Kind::Int], |cell, _| {
+        Ok(match cell[0] {
+            heap @ ..=301 => (0..heap).map(|left| to(&[left])).collect(),
+            top => vec![to(&[top - 1]), to(&[0])],
+        })
+    });
+    for method in [Method::Sweep, Method::Descent] {
+        let (value, notes) = grundy(&rules, method, "400");
+        assert_eq!(value, Some(Grundy::of(1)));
+        assert!(!notes.contains("no table"), "{notes}");
+    }
+}
+
+#[test]
+fn a_chain_that_ends_below_zero_is_swept() {
+    let rules = Double::new(&[Kind::Int], |cell, _| {
+        Ok([1, 2].iter().filter(|_| cell[0] > 0).map(|take| to(&[cell[0] - take])).collect())
+    });
+    let (value, notes) = grundy(&rules, Method::Fastest, "300001");
+    assert_eq!(value, Some(Grundy::of(1)));
+    assert!(notes.contains("sweep of 300002 cells") && !notes.contains("given up"), "{notes}");
+}
+
+#[test]
+fn a_thin_part_of_a_table_is_left_to_the_hashed_search() {
+    let rules =
+        Double::new(&[Kind::Int; 2], |cell, _| Ok((0..cell[0] / 50).map(|k| to(&[k * 50, k * 50 + k % 2])).collect()));
+    let (value, notes) = grundy(&rules, Method::Fastest, "50000 50000");
+    assert_eq!(value, Some(Grundy::of(1000)));
+    assert!(notes.contains("thin part"), "{notes}");
+}
