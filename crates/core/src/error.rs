@@ -42,7 +42,8 @@ pub fn near_miss<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> O
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 40;
     let mut characters = text.chars();
-    let head: String = characters.by_ref().take(SHOWN).collect();
+    let visible = |c: char| if "'\"\\".contains(c) { c.to_string() } else { c.escape_debug().to_string() };
+    let head: String = characters.by_ref().take(SHOWN).map(visible).collect();
     let rest = if characters.next().is_some() { "..." } else { "" };
-    format!("`{}{rest}`", head.escape_debug())
+    format!("`{head}{rest}`")
 }
