@@ -137,7 +137,7 @@ fn a_misbehaving_program_gets_its_verdict() {
         ("exec >&- 2>&-; sleep 60", "0.2", "time-limit"),
         ("yes >&2", "0.2", "time-limit"),
         ("yes", "60", "wrong-answer"),
-        ("exit 0", "60", "wrong-answer"),
+        ("echo oops >&2", "60", "wrong-answer"),
         ("echo oops >&2; exit 7", "60", "crashed"),
         ("kill -KILL $$", "60", "crashed"),
     ];

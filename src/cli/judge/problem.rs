@@ -86,7 +86,8 @@ struct Failure<Q> {
 
 fn attempt<P: Problem>(problem: &P, program: &Program, run: Vec<P::Question>) -> Result<Option<Failure<P::Question>>> {
     let (input, answers) = (problem.input(&run), answers(problem, &run)?);
-    let (suspect, fault) = match program.answer(&input)? {
+    let mut running = program.start()?;
+    let (suspect, fault) = match running.answer(input.clone())? {
         Err(fault) => (run.len() - 1, fault),
         Ok(output) => match first_difference(&output, &answers, P::IGNORES_CASE) {
             Some((suspect, reason)) => (suspect, Fault::new(Verdict::WrongAnswer, reason)),
@@ -94,7 +95,13 @@ fn attempt<P: Problem>(problem: &P, program: &Program, run: Vec<P::Question>) ->
         },
     };
     let position = (run.len() == 1).then(|| problem.position(&run[0]));
-    let fault = Fault { failing_input: Some(input), expected: Some(as_lines(&answers)), position, ..fault };
+    let fault = Fault {
+        failing_input: Some(input),
+        expected: Some(as_lines(&answers)),
+        position,
+        stderr: running.stderr(),
+        ..fault
+    };
     Ok(Some(Failure { run, suspect, fault }))
 }
 

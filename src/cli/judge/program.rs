@@ -58,22 +58,6 @@ impl Program {
         let (input, unread, time_left) = (Some(input), Vec::new(), self.timeout);
         Ok(Running { program: self, child, input, output, errors, unread, time_left, ended: None })
     }
-
-    /// All that the program prints for this input.
-    pub fn answer(&self, input: &str) -> Result<Result<String, Fault>> {
-        let mut running = self.start()?;
-        running.send(input.into());
-        running.input = None;
-        loop {
-            match running.listen()? {
-                Heard::More => {}
-                Heard::End(status) if status.success() => {
-                    return Ok(Ok(String::from_utf8_lossy(&running.unread).into_owned()));
-                }
-                silence => return Ok(Err(running.fault(silence))),
-            }
-        }
-    }
 }
 
 fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
@@ -115,6 +99,21 @@ impl Running<'_> {
         let _ = self.input.as_ref().map(|input| input.send(text));
     }
 
+    /// All that the program prints for this input.
+    pub fn answer(&mut self, input: String) -> Result<Result<String, Fault>> {
+        self.send(input);
+        self.input = None;
+        loop {
+            match self.listen()? {
+                Heard::More => {}
+                Heard::End(status) if status.success() => {
+                    return Ok(Ok(String::from_utf8_lossy(&self.unread).into_owned()));
+                }
+                ending => return Ok(Err(self.fault(ending))),
+            }
+        }
+    }
+
     /// The next line that is not blank.
     pub fn line(&mut self) -> Result<Result<String, Fault>> {
         let mut searched = 0;
@@ -128,16 +127,22 @@ impl Running<'_> {
             match self.listen()? {
                 Heard::More => {}
                 Heard::End(status) if status.success() && !self.unread.is_empty() => self.unread.push(b'\n'),
-                silence => return Ok(Err(self.fault(silence))),
+                ending => return Ok(Err(self.fault(ending))),
             }
         }
     }
 
     /// Ends the input, and leaves the program a moment to finish by itself.
-    pub fn dismiss(mut self) -> Result<()> {
+    pub fn dismiss(&mut self) -> Result<()> {
         (self.input, self.time_left) = (None, GRACE);
         while let Heard::More = self.listen()? {}
         Ok(())
+    }
+
+    /// Ends the program, and gives the last of what it wrote to standard error.
+    pub fn stderr(mut self) -> String {
+        self.stop();
+        String::from_utf8_lossy(&self.errors.recv_timeout(GRACE).unwrap_or_default()).into_owned()
     }
 
     fn listen(&mut self) -> Result<Heard> {
@@ -181,7 +186,7 @@ impl Running<'_> {
         }
     }
 
-    fn fault(&mut self, heard: Heard) -> Fault {
+    fn fault(&self, heard: Heard) -> Fault {
         let (verdict, reason) = match heard {
             Heard::End(status) if status.success() => (Verdict::Crashed, "the program exited before its move".into()),
             Heard::End(status) => (Verdict::Crashed, format!("the program ended with {status}")),
@@ -195,9 +200,7 @@ impl Running<'_> {
                 (Verdict::WrongAnswer, format!("the program printed more than {} MiB", MAX_OUTPUT_BYTES >> 20))
             }
         };
-        self.stop();
-        let stderr = String::from_utf8_lossy(&self.errors.recv_timeout(GRACE).unwrap_or_default()).into_owned();
-        Fault { stderr, ..Fault::new(verdict, reason) }
+        Fault::new(verdict, reason)
     }
 }
 

@@ -39,11 +39,9 @@ fn play_subtask(subtask: &Subtask, games: usize, draw: Draw, program: &Program) 
         let mut running = program.start()?;
         let ending = game.play(plan, &mut running, &mut rng)?;
         running.dismiss()?;
-        if let Err(fault) = ending {
-            return Ok((
-                won,
-                Fault { transcript: transcript(plan, &game.moves)?, failing_input: Some(game.sent), ..fault },
-            ));
+        if let Some(fault) = ending {
+            let (transcript, stderr) = (transcript(plan, &game.moves)?, running.stderr());
+            return Ok((won, Fault { transcript, stderr, failing_input: Some(game.sent), ..fault }));
         }
     }
     Ok((plans.len(), Fault::default()))
@@ -56,20 +54,21 @@ struct Game {
 }
 
 impl Game {
-    fn play(&mut self, plan: &Plan, running: &mut Running, rng: &mut impl Rng) -> Result<Result<(), Fault>> {
+    /// Plays to the end. There is no fault if the program wins.
+    fn play(&mut self, plan: &Plan, running: &mut Running, rng: &mut impl Rng) -> Result<Option<Fault>> {
         let mut header = Some(format!("{}\n{}", plan.start.len(), self.piles_line()));
         while self.table.has_move() {
             let text = header.take().unwrap_or_default() + &self.piles_line();
             self.sent += &text;
             running.send(text);
-            if let Err(fault) = running.line()?.and_then(|reply| self.take_reply(&reply)) {
-                return Ok(Err(fault));
+            if let Some(fault) = running.line()?.map_or_else(Some, |reply| self.take_reply(&reply)) {
+                return Ok(Some(fault));
             }
-            let Some(reply) = plan.reply(&self.table, &self.moves, rng) else { return Ok(Ok(())) };
+            let Some(reply) = plan.reply(&self.table, &self.moves, rng) else { return Ok(None) };
             self.table.play(reply)?;
             self.moves.push(reply);
         }
-        Ok(Err(Fault::new(Verdict::Lost, "the program has no valid move left".into())))
+        Ok(Some(Fault::new(Verdict::Lost, "the program has no valid move left".into())))
     }
 
     fn piles_line(&self) -> String {
@@ -81,7 +80,7 @@ impl Game {
         line + "\n"
     }
 
-    fn take_reply(&mut self, reply: &str) -> Result<(), Fault> {
+    fn take_reply(&mut self, reply: &str) -> Option<Fault> {
         let pair = reply.split_whitespace().map(str::parse).collect_tuple();
         let played = match pair {
             Some((Ok(pile), Ok(stones))) => {
@@ -93,12 +92,12 @@ impl Game {
         let (verdict, cause) = match played {
             Ok(chosen) => {
                 self.moves.push(chosen);
-                return Ok(());
+                return None;
             }
             Err(cause) if self.table.may_take() => (Verdict::IllegalMove, cause),
             Err(_) => (Verdict::Lost, "only the pass, `0 0`, was valid".into()),
         };
-        Err(Fault::new(verdict, format!("the program replied {}, but {cause}", quoted(reply))))
+        Some(Fault::new(verdict, format!("the program replied {}, but {cause}", quoted(reply))))
     }
 }
 
