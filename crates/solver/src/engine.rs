@@ -5,15 +5,17 @@ use std::sync::Arc;
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Detail, Grundy, Outcome, Player, Result, Verdict};
 
+use crate::Method;
 use crate::board::Board;
-use crate::dense::{Dense, Method};
-use crate::hashed::{Cycle, Hashed};
-use crate::memo::Memo;
-use crate::nimbers::{CYCLIC, Nimbers, grundy_of};
+use crate::dense::Dense;
+use crate::hashed::Cycle;
+use crate::memo::Remember;
+use crate::nimbers::grundy_of;
 use crate::outcomes::{Fate, Outcomes};
 use crate::space::Components;
 use crate::sums::Sums;
-use crate::walk::{Ending, Walk};
+use crate::values::Values;
+use crate::walk::Walk;
 
 pub struct Engine {
     pub rules: Arc<dyn Rules>,
@@ -22,10 +24,7 @@ pub struct Engine {
     pub components: Components,
     pub walk: Walk,
     pub dense: Dense,
-    values: Memo,
-    nimbers: Nimbers,
-    /// The last cycle that kept a component from having a Grundy value.
-    cycle: Option<Cycle>,
+    values: Values,
     /// The outcomes of single components, for rules that never split.
     alone: Outcomes,
     together: Option<(Sums, Outcomes)>,
@@ -58,9 +57,7 @@ impl Engine {
             budget: budget.clone(),
             components: Components::new(&*rules)?,
             walk: Walk::new(budget),
-            values: Memo::new(rules.fields(), budget),
-            nimbers: Nimbers::new(rules.may_force(), budget),
-            cycle: None,
+            values: Values::new(&rules, method, budget),
             dense: Dense::new(rules.clone(), misere, method, budget),
             alone: Outcomes::new(rules.fields(), rules.is_partizan(), misere, budget),
             together: None,
@@ -81,7 +78,7 @@ impl Engine {
     /// A cycle that has been met.
     pub fn cycle(&self) -> Option<&Cycle> {
         let together = self.together.as_ref().and_then(|(_, outcomes)| outcomes.cycle.as_ref());
-        self.cycle.as_ref().or(self.alone.cycle.as_ref()).or(together)
+        self.values.cycle.as_ref().or(self.alone.cycle.as_ref()).or(together)
     }
 
     pub fn verdict(&mut self, board: &Board, detail: Detail) -> Result<Verdict> {
@@ -123,23 +120,12 @@ impl Engine {
 
     /// `None` if a cycle is within reach.
     pub fn grundy(&mut self, component: &[i64]) -> Result<Option<Grundy>> {
-        let key = self.values.key(component)?;
-        if let Some(value) = self.values.get(key) {
+        let key = self.values.memo.key(component)?;
+        if let Some(value) = self.values.memo.get(key) {
             return Ok(grundy_of(value));
         }
-        let value = self.dense.race(component, Player::One, Detail::Grundy, &mut |allowance| {
-            let memos = std::slice::from_mut(&mut self.values);
-            let mut search = Hashed::new(&mut self.components, &mut self.nimbers, memos, Player::One);
-            match self.walk.run(&mut search, key, allowance)? {
-                Ending::Value(value) => Ok(Some(value)),
-                Ending::Paused => Ok(None),
-                Ending::Cycle { line, returns_to } => {
-                    self.cycle = Some(search.cycle(&line, returns_to));
-                    line.into_iter().try_for_each(|key| self.values.set(key, CYCLIC)).map(|()| Some(CYCLIC))
-                }
-            }
-        })?;
-        Ok(grundy_of(value))
+        let mut rival = |allowance| self.values.search(&mut self.walk, &mut self.components, key, allowance);
+        self.dense.race(component, Player::One, Detail::Grundy, &mut rival).map(grundy_of)
     }
 
     /// The value of a component from which no cycle can be reached.
@@ -150,7 +136,7 @@ impl Engine {
     /// Whether the player who must move in this component loses, given the value of the others.
     pub fn loses_beside(&mut self, component: &[i64], others: Grundy) -> Result<bool> {
         let value = self.known_grundy(component)?;
-        Ok(self.nimbers.loses_beside(self.values.key(component)?, value, others))
+        Ok(self.values.nimbers.loses_beside(self.values.memo.key(component)?, value, others))
     }
 
     pub fn fate_alone(&mut self, component: &[i64], player: Player) -> Result<Fate> {

@@ -9,7 +9,7 @@ pub trait Zeroable {}
 impl Zeroable for AtomicU8 {}
 impl Zeroable for AtomicU16 {}
 impl Zeroable for AtomicU32 {}
-impl Zeroable for AtomicU64 {}
+impl Zeroable for [AtomicU64; 2] {}
 
 /// Memory that costs nothing until it is touched.
 pub fn zeroed<T: Zeroable>(count: usize) -> Box<[T]> {

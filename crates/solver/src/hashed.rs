@@ -3,14 +3,15 @@
 use sprague_core::rules::Moves;
 use sprague_core::{Error, Player, Result};
 
-use crate::memo::{Key, Memo};
+use crate::memo::{Key, Remember};
 use crate::runaway::Line;
 use crate::space::Space;
 use crate::walk::{Search, Sheet, Survey};
 
 /// A way to get the value of a state from those of its children, as [`Search`] describes.
 pub trait Valuation {
-    fn survey(&mut self, key: Key, moves: Moves<'_>, children: &mut Memo, sheet: &mut Sheet) -> Result<Survey>;
+    fn survey(&mut self, key: Key, moves: Moves<'_>, children: &mut impl Remember, sheet: &mut Sheet)
+    -> Result<Survey>;
 
     fn absorb(tally: &mut [u64], value: u32) -> Option<u32>;
 
@@ -23,18 +24,18 @@ pub struct Cycle {
     pub moves: usize,
 }
 
-pub struct Hashed<'a, S, V> {
+pub struct Hashed<'a, S, V, M> {
     space: &'a mut S,
     valuation: &'a mut V,
     /// One for each player, or one for both.
-    memos: &'a mut [Memo],
+    memos: &'a mut [M],
     /// Who moves at the root.
     player: Player,
     state: Vec<i64>,
 }
 
-impl<'a, S: Space, V: Valuation> Hashed<'a, S, V> {
-    pub fn new(space: &'a mut S, valuation: &'a mut V, memos: &'a mut [Memo], player: Player) -> Self {
+impl<'a, S: Space, V: Valuation, M: Remember> Hashed<'a, S, V, M> {
+    pub fn new(space: &'a mut S, valuation: &'a mut V, memos: &'a mut [M], player: Player) -> Self {
         Self { space, valuation, memos, player, state: Vec::new() }
     }
 
@@ -58,7 +59,7 @@ impl<'a, S: Space, V: Valuation> Hashed<'a, S, V> {
     }
 }
 
-impl<S: Space, V: Valuation> Search for Hashed<'_, S, V> {
+impl<S: Space, V: Valuation, M: Remember> Search for Hashed<'_, S, V, M> {
     #[inline]
     fn survey(&mut self, key: Key, depth: usize, sheet: &mut Sheet) -> Result<Survey> {
         let (turn, next) = (self.turn(depth), self.turn(depth + 1));

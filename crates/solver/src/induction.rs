@@ -4,7 +4,7 @@ use sprague_core::{Budget, Player, Result};
 
 use crate::account::{Meter, Tracked};
 use crate::index;
-use crate::memo::{Key, Memo};
+use crate::memo::{Key, Memo, Remember};
 use crate::outcomes::{Fate, whole};
 use crate::runaway::Line;
 use crate::space::Space;

@@ -2,7 +2,9 @@
 
 mod account;
 mod board;
+mod crew;
 mod dense;
+mod dice;
 mod engine;
 mod game;
 mod hardware;
@@ -12,6 +14,7 @@ mod memo;
 mod nimbers;
 mod notation;
 mod outcomes;
+mod packing;
 mod play;
 mod runaway;
 mod solution;
@@ -22,11 +25,11 @@ mod tabulate;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod values;
 mod walk;
 
 use std::sync::Arc;
 
-pub use dense::Method;
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Error, Game, Result};
 
@@ -35,6 +38,20 @@ pub mod talk {
     pub use crate::board::{Board, Change};
     pub use crate::notation::{describe, picture, spell};
     pub use crate::typed::{Effect, Wish, read};
+}
+
+/// How a game is searched. Each method falls back on the hashed search where it does not apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Fastest,
+    /// The hashed search alone, on one thread.
+    Hashed,
+    /// The hashed search on every thread, however small the question.
+    Shared,
+    /// A sweep of a table, however small the question.
+    Sweep,
+    /// A depth-first search in a table, however small the question.
+    Descent,
 }
 
 /// The game with these rules, solved by search.

@@ -9,7 +9,7 @@ use sprague_core::{Budget, Grundy, Nimber, Result};
 
 use crate::account::Tracked;
 use crate::hashed::Valuation;
-use crate::memo::{Key, Memo};
+use crate::memo::{Key, Remember};
 use crate::table::Table;
 use crate::walk::{Sheet, Survey};
 
@@ -115,7 +115,7 @@ fn mark_between(tally: &mut [u64], edges: &[u32]) {
 
 impl Valuation for Nimbers {
     #[inline]
-    fn survey(&mut self, key: Key, moves: Moves<'_>, memo: &mut Memo, sheet: &mut Sheet) -> Result<Survey> {
+    fn survey(&mut self, key: Key, moves: Moves<'_>, memo: &mut impl Remember, sheet: &mut Sheet) -> Result<Survey> {
         // Without forced replies only the mex matters, and that is at most the number of moves.
         let highest = if self.may_force { self.ceiling as usize + 1 } else { moves.0.len() };
         sheet.tally.resize(highest / 64 + 1, 0)?;

@@ -7,7 +7,7 @@ use sprague_core::{Budget, Field, Outcome, Player, Result};
 use crate::account::Tracked;
 use crate::hashed::{Cycle, Hashed, Valuation};
 use crate::induction;
-use crate::memo::{Key, Memo};
+use crate::memo::{Key, Memo, Remember};
 use crate::space::Space;
 use crate::walk::{Ending, Sheet, Survey, Walk};
 
@@ -58,7 +58,7 @@ struct FirstWin {
 
 impl Valuation for FirstWin {
     #[inline]
-    fn survey(&mut self, _: Key, moves: Moves<'_>, memo: &mut Memo, sheet: &mut Sheet) -> Result<Survey> {
+    fn survey(&mut self, _: Key, moves: Moves<'_>, memo: &mut impl Remember, sheet: &mut Sheet) -> Result<Survey> {
         if moves.0.is_empty() {
             return Ok(Survey::Settled(Fate::at_once(self.misere).0));
         }

@@ -10,7 +10,7 @@ use sprague_core::{Budget, Error, Field, Player, Result};
 
 use crate::account::Tracked;
 use crate::index;
-use crate::memo::{Key, Memo};
+use crate::memo::{Key, Memo, Remember};
 use crate::space::{Components, Space};
 
 #[derive(Clone, Copy)]

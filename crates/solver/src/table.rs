@@ -1,83 +1,137 @@
-//! A hash table from one-word keys to small values.
+//! A hash table from one-word keys to small values, which threads can share while it has room.
 
-use sprague_core::{Budget, Result};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use crate::account::Tracked;
-use crate::hardware::prefetch;
+use sprague_core::{Budget, Reservation, Result};
 
-/// The two halves of a key, and its value. A key of zero marks an empty slot.
-type Entry = [u32; 3];
+use crate::hardware::{prefetch, zeroed};
+use crate::packing::{Key, hashed_part};
+
+/// A key, or 0 in an empty slot; and one more than its value, or 0 if it has none yet.
+type Entry = [AtomicU64; 2];
+
+/// A count that threads raise, on a cache line of its own so that reading its neighbours stays cheap.
+#[derive(Default)]
+#[repr(align(64))]
+pub struct Counter(pub AtomicUsize);
 
 /// Open addressing, so that a lookup touches one cache line, which can be fetched ahead.
 pub struct Table {
-    entries: Tracked<Entry>,
-    count: usize,
+    entries: Box<[Entry]>,
+    /// At least the number of keys.
+    count: Counter,
+    memory: Reservation,
     budget: Budget,
 }
 
-fn key_of(entry: &Entry) -> u64 {
-    u64::from(entry[0]) | u64::from(entry[1]) << 32
-}
-
 impl Table {
+    const FEWEST_SLOTS: usize = 16;
+
     pub fn new(budget: &Budget) -> Self {
-        Self { entries: Tracked::new(budget), count: 0, budget: budget.clone() }
+        let (entries, memory) = (zeroed(Self::FEWEST_SLOTS), budget.reservation());
+        Self { entries, count: Counter::default(), memory, budget: budget.clone() }
     }
 
     #[inline]
-    fn home(&self, key: u64) -> usize {
+    fn home(&self, key: Key) -> usize {
+        let key = hashed_part(key);
         let mixed = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         ((u128::from(mixed) * self.entries.len() as u128) >> 64) as usize
     }
 
-    /// The slot that holds the key, or the empty one where it belongs.
+    /// From a slot on, the first that is empty or holds a wanted key, with what it holds.
     #[inline]
-    fn slot(&self, key: u64) -> usize {
-        let mut slot = self.home(key);
-        while self.entries.get(slot).map(key_of).is_some_and(|held| held != key && held != 0) {
+    fn probe(&self, mut slot: usize, is_wanted: impl Fn(Key) -> bool) -> (usize, Key) {
+        loop {
+            let held = self.entries[slot][0].load(Acquire);
+            if is_wanted(held) || held == 0 {
+                return (slot, held);
+            }
             slot = if slot + 1 == self.entries.len() { 0 } else { slot + 1 };
         }
-        slot
     }
 
     #[inline]
-    pub fn prefetch(&self, key: u64) {
+    pub fn prefetch(&self, key: Key) {
         prefetch(self.entries.as_ptr().wrapping_add(self.home(key)));
     }
 
     #[inline]
-    pub fn get(&self, key: u64) -> Option<u32> {
-        self.entries.get(self.slot(key)).filter(|entry| key_of(entry) == key).map(|entry| entry[2])
+    pub fn get(&self, key: Key) -> Option<u32> {
+        let (slot, held) = self.probe(self.home(key), |held| held == key);
+        // Another thread may have filled an empty slot since.
+        (self.entries[slot][1].load(Relaxed) as u32).checked_sub(1).filter(|_| held == key)
     }
 
-    /// The key must not be zero.
+    /// The key that hashes as `like` does and is wanted.
     #[inline]
-    pub fn insert(&mut self, key: u64, value: u32) -> Result<()> {
-        if self.count * 5 >= self.entries.len() * 3 {
-            self.rebuild((self.entries.len() * 2).max(64), |_, _| true)?;
+    pub fn find(&self, like: Key, is_wanted: impl Fn(Key) -> bool) -> Option<Key> {
+        Some(self.probe(self.home(like), is_wanted).1).filter(|&held| held != 0)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.count.0.load(Relaxed) >= self.room()
+    }
+
+    fn room(&self) -> usize {
+        self.entries.len() / 8 * 5
+    }
+
+    /// The slot of a wanted key, and that key; `key` is added if there is none. `None` if the table is full.
+    #[inline]
+    pub fn claim(&self, key: Key, is_wanted: impl Fn(Key) -> bool) -> Option<(usize, Key)> {
+        let (mut slot, mut held) = self.probe(self.home(key), &is_wanted);
+        if held == 0 && self.count.0.fetch_add(1, Relaxed) >= self.room() {
+            return None;
         }
-        self.put([key as u32, (key >> 32) as u32, value]);
+        while held == 0 {
+            if self.entries[slot][0].compare_exchange(0, key, AcqRel, Acquire).is_ok() {
+                return Some((slot, key));
+            }
+            (slot, held) = self.probe(slot, &is_wanted);
+        }
+        Some((slot, held))
+    }
+
+    /// `None` if the table is full.
+    #[inline]
+    pub fn try_insert(&self, key: Key, value: u32) -> Option<()> {
+        let (slot, _) = self.claim(key, |held| held == key)?;
+        self.entries[slot][1].store(u64::from(value) + 1, Relaxed);
+        Some(())
+    }
+
+    #[inline]
+    pub fn insert(&mut self, key: Key, value: u32) -> Result<()> {
+        while self.try_insert(key, value).is_none() {
+            self.grow()?;
+        }
         Ok(())
     }
 
-    #[inline]
-    fn put(&mut self, entry: Entry) {
-        let slot = self.slot(key_of(&entry));
-        self.count += usize::from(key_of(&self.entries[slot]) == 0);
-        self.entries[slot] = entry;
+    pub fn grow(&mut self) -> Result<()> {
+        self.rebuild(self.entries.len() * 2, |_, _| true)
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(u64, u32) -> bool) -> Result<()> {
+    /// Keeps the keys that pass a test, which is given their values if they have any.
+    pub fn retain(&mut self, keep: impl FnMut(Key, Option<u32>) -> bool) -> Result<()> {
         self.rebuild(self.entries.len(), keep)
     }
 
     #[cold]
-    fn rebuild(&mut self, slots: usize, mut keep: impl FnMut(u64, u32) -> bool) -> Result<()> {
-        let old = std::mem::replace(&mut self.entries, Tracked::filled([0; 3], slots, &self.budget)?);
-        self.count = 0;
-        for entry in old.iter().filter(|entry| key_of(entry) != 0 && keep(key_of(entry), entry[2])) {
-            self.put(*entry);
+    fn rebuild(&mut self, slots: usize, mut keep: impl FnMut(Key, Option<u32>) -> bool) -> Result<()> {
+        let mut memory = self.budget.reservation();
+        memory.resize((slots * size_of::<Entry>()) as u64)?;
+        let old = std::mem::replace(&mut self.entries, zeroed(slots));
+        let mut count = 0;
+        for [key, held] in old.iter().map(|entry| entry.each_ref().map(|word| word.load(Relaxed))) {
+            if key != 0 && keep(key, (held as u32).checked_sub(1)) {
+                self.entries[self.probe(self.home(key), |_| false).0] = [key.into(), held.into()];
+                count += 1;
+            }
         }
+        (self.count, self.memory) = (Counter(count.into()), memory);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use sprague_core::game::Visit;
 use sprague_core::{Detail, Game, Grundy, Kind, Player, Position, Region, Result, Span, Value, Verdict};
 
-use crate::dense::Dice;
+use crate::dice::Dice;
 use crate::game::SearchedGame;
 
 /// How many positions of a region stand for it when a table is chosen.

@@ -4,6 +4,7 @@
 use sprague_core::{Budget, Error, Result};
 
 use crate::account::{Meter, Tracked};
+use crate::dice::Dice;
 use crate::memo::Key;
 
 /// States, their children, and the values found so far. `depth` counts the moves from the root,
@@ -27,7 +28,7 @@ pub trait Search {
 
     /// Puts the child to be solved first at the end. The one least like its parent is likely nearest
     /// the end of play: it keeps the stack shallow, and lets most states find all their children known.
-    fn arrange(&mut self, parent: Key, children: &mut [Key]) {
+    fn arrange(&self, parent: Key, children: &mut [Key]) {
         children.sort_unstable_by_key(|child| child.abs_diff(parent));
     }
 
@@ -81,17 +82,30 @@ struct Frame {
 const ROOMY_STACK: usize = if cfg!(test) { 8 } else { 1 << 19 };
 const FEW_CHILDREN: usize = if cfg!(test) { 1 } else { 4 };
 const DEPTH_BETWEEN_CHECKS: usize = 1 << 12;
+/// Where lines of play are longer than this, helpers would only pile up stacks.
+const DEEPEST_HELP: usize = 1 << 16;
+
+/// Ends a search whose caller knows why.
+pub fn abandoned() -> Error {
+    Error::Limit("the search was abandoned".into())
+}
 
 pub struct Walk {
     frames: Tracked<Frame>,
     stack: Tracked<u64>,
     sheet: Sheet,
+    /// A helper takes children in an order of its own.
+    helper: Option<Dice>,
 }
 
 impl Walk {
     pub fn new(budget: &Budget) -> Self {
         let sheet = Sheet { tally: Tracked::new(budget), missing: Tracked::new(budget), meter: Meter::new(budget) };
-        Self { frames: Tracked::new(budget), stack: Tracked::new(budget), sheet }
+        Self { frames: Tracked::new(budget), stack: Tracked::new(budget), sheet, helper: None }
+    }
+
+    pub fn for_helper(seed: u64, budget: &Budget) -> Self {
+        Self { helper: Some(Dice(seed)), ..Self::new(budget) }
     }
 
     pub fn meter(&mut self) -> &mut Meter {
@@ -131,7 +145,7 @@ impl Walk {
                         let line = self.frames.iter().map(|frame| frame.key).collect();
                         return Ok(Ending::Cycle { line, returns_to: watched });
                     }
-                    if self.sheet.meter.work() > pause_at {
+                    if self.sheet.meter.work() > pause_at || depth > DEEPEST_HELP && self.helper.is_some() {
                         return Ok(Ending::Paused);
                     }
                     if depth >= next_check {
@@ -173,7 +187,10 @@ impl Walk {
             Survey::Postponed => 0,
         };
         let mut missing = &mut self.sheet.missing[..];
-        search.arrange(key, missing);
+        match &mut self.helper {
+            Some(dice) => (1..missing.len()).for_each(|at| missing.swap(at, dice.below(at + 1))),
+            None => search.arrange(key, missing),
+        }
         let kept = if self.stack.len() > ROOMY_STACK { FEW_CHILDREN << surveys.min(28) } else { u32::MAX as usize };
         if let Some(dropped @ 1..) = missing.len().checked_sub(kept) {
             (missing, tally_words) = (&mut missing[dropped..], 0);

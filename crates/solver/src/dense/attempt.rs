@@ -11,7 +11,8 @@ use super::descent::{Descent, Setback};
 use super::grid::Grid;
 use super::shape::Shape;
 use super::sweep::Sweep;
-use super::{Dense, Method, Rival, Table, Values};
+use super::{Dense, Rival, Table, Values};
+use crate::Method;
 use crate::account::Tracked;
 use crate::outcomes::whole;
 

@@ -1,26 +1,19 @@
 //! Depth-first search in a table by rank. It visits only what play reaches, in any order of ranks.
-//!
-//! Helpers search from the same root in orders of their own, and share the table. Nobody waits,
-//! and a value is the same whoever finds it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use sprague_core::ranking::RankedMoves;
 use sprague_core::rules::Rules;
 use sprague_core::{Budget, Detail, Error, Player, Result};
 
 use super::cells::{Cells, Codes, LOSS, Marks, UNKNOWN, with_codes};
-use super::crew::with_crew;
+
 use super::grid::Grid;
 use super::ranker::{ranker, take_cell};
-use super::shape::Dice;
+use crate::crew::with_helpers;
 use crate::memo::Key;
 use crate::nimbers::{first_unmarked, mark};
-use crate::walk::{Ending, Search, Sheet, Survey, Walk};
-
-/// Where lines of play are longer than this, helpers would only pile up stacks.
-const DEEPEST_HELP: usize = 1 << 16;
+use crate::walk::{Ending, Search, Sheet, Survey, Walk, abandoned};
 
 /// Why a search in the table cannot go on.
 pub enum Setback {
@@ -74,10 +67,6 @@ impl Worker {
     }
 }
 
-fn abandoned() -> Error {
-    Error::Limit("the search in a table was abandoned".into())
-}
-
 impl Descent {
     pub fn new(
         rules: &Arc<dyn Rules>,
@@ -99,23 +88,11 @@ impl Descent {
         let Self { table, worker, walk } = self;
         let root = (rank + if table.partizan { player as usize * table.grid.cells } else { 0 }) as Key;
         // With cut-offs, what helpers found would decide which faults of the rules are met.
-        let helpers = if table.detail == Detail::Grundy { table.budget.limits().threads - 1 } else { 0 };
-        let mut ending = table.search(worker, walk, root, if helpers > 0 { solo_work } else { u64::MAX }, None);
+        let has_helpers = table.detail == Detail::Grundy && table.budget.limits().threads > 1;
+        let mut ending = table.search(worker, walk, root, if has_helpers { solo_work } else { u64::MAX });
         if let Ok(Ending::Paused) = ending {
-            let (table, done) = (&*table, &AtomicBool::new(false));
-            let help = |seed: usize| {
-                move || {
-                    let helper = Some(Helper { dice: Dice(seed as u64), done });
-                    Worker::new(table).and_then(|mut worker| {
-                        table.search(&mut worker, &mut Walk::new(&table.budget), root, u64::MAX, helper)
-                    })
-                }
-            };
-            ending = with_crew(&table.budget, (0..helpers).map(help), || {
-                let ending = table.search(worker, walk, root, u64::MAX, None);
-                done.store(true, Relaxed);
-                ending
-            })?;
+            let help = |walk: &mut Walk| table.search(&mut Worker::new(table)?, walk, root, u64::MAX);
+            ending = with_helpers(&table.budget, help, || table.search(worker, walk, root, u64::MAX))?;
         }
         match (ending, worker.setback.take()) {
             (_, Some(setback)) => Ok(Err(setback)),
@@ -126,21 +103,9 @@ impl Descent {
 }
 
 impl Table {
-    fn search(
-        &self,
-        worker: &mut Worker,
-        walk: &mut Walk,
-        root: Key,
-        allowance: u64,
-        helper: Option<Helper<'_>>,
-    ) -> Result<Ending> {
-        with_codes!(self.cells, codes => walk.run(&mut Ranked { table: self, codes, worker, helper }, root, allowance))
+    fn search(&self, worker: &mut Worker, walk: &mut Walk, root: Key, allowance: u64) -> Result<Ending> {
+        with_codes!(self.cells, codes => walk.run(&mut Ranked { table: self, codes, worker }, root, allowance))
     }
-}
-
-struct Helper<'a> {
-    dice: Dice,
-    done: &'a AtomicBool,
 }
 
 /// A key is a place in the cells.
@@ -148,16 +113,12 @@ struct Ranked<'a, C: ?Sized> {
     table: &'a Table,
     codes: &'a C,
     worker: &'a mut Worker,
-    helper: Option<Helper<'a>>,
 }
 
 impl<C: Codes + ?Sized> Search for Ranked<'_, C> {
     #[inline]
     fn survey(&mut self, key: Key, _: usize, sheet: &mut Sheet) -> Result<Survey> {
-        if self.helper.as_ref().is_some_and(|helper| helper.done.load(Relaxed)) {
-            return Err(abandoned());
-        }
-        let (Self { table, codes, worker, .. }, place) = (self, key as usize);
+        let (Self { table, codes, worker }, place) = (self, key as usize);
         let (rank, player, opponent_offset) = match place.checked_sub(table.grid.cells) {
             Some(rank) => (rank, Player::Two, 0),
             None => (place, Player::One, if table.partizan { table.grid.cells } else { 0 }),
@@ -237,18 +198,9 @@ impl<C: Codes + ?Sized> Search for Ranked<'_, C> {
     }
 
     #[inline]
-    fn arrange(&mut self, parent: Key, children: &mut [Key]) {
-        match &mut self.helper {
-            Some(helper) => (1..children.len()).for_each(|at| children.swap(at, helper.dice.below(at + 1))),
-            None => {
-                let parent =
-                    parent % self.table.grid.cells as Key + (children[0] - children[0] % self.table.grid.cells as Key);
-                children.sort_unstable_by_key(|child| child.abs_diff(parent));
-            }
-        }
-    }
-
-    fn check_line(&self, _: Key, _: Key, depth: usize) -> Result<()> {
-        if self.helper.is_some() && depth > DEEPEST_HELP { Err(abandoned()) } else { Ok(()) }
+    fn arrange(&self, parent: Key, children: &mut [Key]) {
+        let cells = self.table.grid.cells as Key;
+        let with_turn_passed = if self.table.partizan { (parent + cells) % (2 * cells) } else { parent };
+        children.sort_unstable_by_key(|child| child.abs_diff(with_turn_passed));
     }
 }

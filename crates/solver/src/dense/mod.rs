@@ -5,7 +5,7 @@
 
 mod attempt;
 mod cells;
-mod crew;
+
 mod descent;
 mod grid;
 mod kernels;
@@ -23,18 +23,8 @@ use attempt::{Attempt, Goal};
 use cells::{Cells, Quarters, Width};
 use descent::{Descent, Setback};
 use grid::Grid;
-pub use shape::Dice;
 
-/// How a game is searched. Each method falls back on the hashed search where it does not apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    Fastest,
-    Hashed,
-    /// A sweep of a table, however small the question.
-    Sweep,
-    /// A depth-first search in a table, however small the question.
-    Descent,
-}
+use crate::Method;
 
 /// Work that takes about as long as choosing a table and compiling the rules for it.
 const SMALL_WORK: u64 = 1 << 20;
@@ -71,7 +61,7 @@ pub struct Dense {
 
 impl Dense {
     pub fn new(rules: Arc<dyn Rules>, misere: bool, method: Method, budget: &Budget) -> Self {
-        let applies = method != Method::Hashed && !rules.may_split() && !rules.may_force();
+        let applies = !matches!(method, Method::Hashed | Method::Shared) && !rules.may_split() && !rules.may_force();
         Self {
             misere,
             method,

@@ -9,6 +9,7 @@ use sprague_core::rules::{Mover, Moves};
 use sprague_core::{Field, Kind, Player, Result};
 
 use super::grid::{Chain, Grid, Layout, extent};
+use crate::dice::Dice;
 use crate::outcomes::whole;
 
 const MOST_SLOTS: usize = 64;
@@ -21,17 +22,6 @@ const MOST_TRENDS: usize = 1 << 12;
 
 /// Why no table fits.
 pub type Misfit = &'static str;
-
-/// A small generator of numbers that look random. Choices made with it never change an answer.
-pub struct Dice(pub u64);
-
-impl Dice {
-    #[inline]
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
-        ((u128::from(self.0) * bound as u128) >> 64) as usize
-    }
-}
 
 pub struct Shape {
     layout: Layout,

@@ -14,12 +14,13 @@ use sprague_core::rules::Rules;
 use sprague_core::{Budget, Detail, Error, Player, Result};
 
 use super::cells::Cells;
-use super::crew::with_crew;
+
 use super::grid::{Grid, Run};
 use super::kernels::{Bitsets, Flags, Kernel, Lookups};
 use super::lines::Direction;
 use super::ranker::{ranker, take_cell};
 use crate::account::Tracked;
+use crate::crew::with_crew;
 
 /// Lines no longer than this are quicker to look up cell by cell.
 const SHORT_LINE: usize = 4;

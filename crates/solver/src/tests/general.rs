@@ -1,11 +1,14 @@
 //! The hashed search and the match, against the definition.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sprague_core::{Budget, Datum, Detail, Error, Grundy, Kind, Limits, Outcome, Player, Position, Question, Value};
 
 use super::definition::{State, options, outcomes};
 use super::{Double, Step, to};
+use crate::{Method, search_game_by};
 
 const HEAPS: usize = 7;
 
@@ -50,8 +53,11 @@ proptest! {
     #[test]
     fn solutions_follow_the_definition(
         rules in graph_game(), misere in prop::bool::weighted(0.3), asked in prop::collection::vec((heaps(), any::<bool>()), 3),
+        threads in 1..4usize,
     ) {
-        let (mut game, mut quick) = (rules.game(misere, &Budget::default()), rules.game(misere, &Budget::default()));
+        let budget = Budget::new(Limits { threads, ..Limits::default() });
+        let mut game = search_game_by(Method::Shared, Arc::new(rules.clone()), misere, &budget).unwrap();
+        let mut quick = rules.game(misere, &Budget::default());
         for (heaps, second) in asked {
             let (position, state, player) = both(&heaps, second);
             let known = outcomes(&rules, misere, &state);

@@ -150,8 +150,8 @@ fn open(rules: &Double, method: Method, misere: bool, threads: usize) -> (Box<dy
     (search_game_by(method, Arc::new(rules.clone()), misere, &budget).unwrap(), budget)
 }
 
-const TABLES: [(Method, usize); 4] =
-    [(Method::Sweep, 1), (Method::Sweep, 3), (Method::Descent, 1), (Method::Descent, 3)];
+const TABLES: [(Method, usize); 5] =
+    [(Method::Shared, 3), (Method::Sweep, 1), (Method::Sweep, 3), (Method::Descent, 1), (Method::Descent, 3)];
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use sprague_core::{Budget, Error, Result};
 
+use crate::walk::{Ending, Walk};
+
 /// Rules may recurse as deeply on these threads as on a main one.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -30,4 +32,18 @@ pub fn with_crew<T, U: Send>(
         });
         result
     })
+}
+
+/// Runs `lead` while every other thread that the budget allows runs `help` with a helper's walk.
+///
+/// Helpers search from the same root in orders of their own, and share what they find. Nobody waits,
+/// a value is the same whoever finds it, and a helper that meets trouble just stops.
+pub fn with_helpers<T>(
+    budget: &Budget,
+    help: impl Fn(&mut Walk) -> Result<Ending> + Sync,
+    lead: impl FnOnce() -> T,
+) -> Result<T> {
+    let help = &help;
+    let jobs = (1..budget.limits().threads).map(|seed| move || drop(help(&mut Walk::for_helper(seed as u64, budget))));
+    with_crew(budget, jobs, lead)
 }
