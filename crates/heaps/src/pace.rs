@@ -24,10 +24,10 @@ impl<'a> Pace<'a> {
         self.budget.advance(std::mem::take(&mut self.heaps))
     }
 
-    /// Accounts for a heap whose value took this many steps.
+    /// Accounts for heaps whose values took this many steps in all.
     #[inline]
-    pub fn heap(&mut self, steps: usize) -> Result<()> {
-        self.heaps += 1;
+    pub fn heaps(&mut self, heaps: usize, steps: usize) -> Result<()> {
+        self.heaps += heaps as u64;
         self.spend(steps)
     }
 }

@@ -34,6 +34,8 @@ pub struct Sequence {
     proof: Option<Proof>,
     /// The last conjecture that the automaton showed to be false.
     refuted: Option<Repetition>,
+    /// The last one on which it gave up, and after how much work.
+    abandoned: Option<(Repetition, usize)>,
     /// The count of values at which to look for a proof next.
     checkpoint: usize,
     budget: Budget,
@@ -48,6 +50,7 @@ impl Sequence {
             theorem: Theorem::covering(&code),
             proof: None,
             refuted: None,
+            abandoned: None,
             checkpoint: FIRST_CHECKPOINT,
             budget: budget.clone(),
             code,
@@ -171,15 +174,21 @@ impl Sequence {
             return Ok(None);
         };
         // In step with what the values have cost, so that a hopeless proof never takes over the run.
-        let allowance = checked.saturating_mul(checked).saturating_mul(16).max(1 << 22);
+        let allowance = (checked.saturating_mul(checked) / 4).max(1 << 21);
+        if self.abandoned.is_some_and(|(tried, spent)| tried == repetition && allowance / 4 < spent) {
+            return Ok(None);
+        }
         let value = |heap| self.extrapolate_or_look_up(repetition, heap);
         match automaton::decide(&self.code, repetition, &value, allowance, &self.budget)? {
             Ruling::Holds => return Ok(Some(Proof { repetition, theorem: "the carry automaton", checked })),
             Ruling::Fails => self.refuted = Some(repetition),
-            Ruling::TooLarge => self.budget.note(format!(
-                "the carry automaton for period {} from heap {} outgrew its share of the work",
-                repetition.period, repetition.preperiod
-            )),
+            Ruling::TooLarge => {
+                self.abandoned = Some((repetition, allowance));
+                self.budget.note(format!(
+                    "the carry automaton for period {} from heap {} outgrew its share of the work",
+                    repetition.period, repetition.preperiod
+                ));
+            }
         }
         Ok(None)
     }

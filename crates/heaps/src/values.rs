@@ -81,6 +81,10 @@ impl Values {
         with_cells!(&self.cells, |cells| cells[..count].iter().copied().max().unwrap_or_default().get())
     }
 
+    pub fn truncate(&mut self, count: usize) {
+        with_cells!(&mut self.cells, |cells| cells.truncate(count));
+    }
+
     pub fn push(&mut self, value: usize) -> Result<()> {
         let too_large = |_| Error::Limit("a value has passed 2^32: ask about a smaller heap".into());
         self.extend(&[u32::try_from(value).map_err(too_large)?])

@@ -36,7 +36,7 @@ impl Engine for Counts {
     fn extend(&mut self, values: &mut Values, count: usize) -> Result<()> {
         let mut pace = Pace::new(&self.budget);
         for heap in values.len()..count {
-            pace.heap(self.runs.len() + 4)?;
+            pace.heaps(1, self.runs.len() + 4)?;
             let tally = &mut self.within_reach;
             tally.make_room(values.bound(), &mut self.memory)?;
             let takes_all = self.code.digit(heap as u64).leaves(0);

@@ -2,6 +2,7 @@
 
 mod counts;
 mod sets;
+pub mod tuned;
 
 use std::sync::Arc;
 
@@ -24,6 +25,13 @@ pub fn choose(code: &Arc<Code>, budget: &Budget) -> Box<dyn Engine> {
     if code.most_parts() == 1 && code.cycle().len() <= 1 {
         budget.note("no move splits a heap, so the values within reach are counted in a sliding window");
         Box::new(counts::Counts::new(code, budget))
+    } else if code.most_parts() == 2 && code.cycle().is_empty() {
+        let isa = tuned::Isa::widest();
+        budget.note(format!(
+            "a search of the splits with {} vector instructions, while too many heaps are rare",
+            isa.name()
+        ));
+        Box::new(tuned::Tuned::new(code, isa, None, budget))
     } else {
         budget.note("repeating digits or three-way splits rule out sparse space, so sets of values are kept");
         Box::new(sets::Sets::new(code, budget))

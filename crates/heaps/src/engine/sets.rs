@@ -161,7 +161,7 @@ impl Engine for Sets {
         let (parts, digits) = (self.code.most_parts(), self.code.last_take() + self.code.cycle().len());
         for heap in values.len()..count {
             let words = values.bound().div_ceil(64);
-            pace.heap([0, 0, heap, heap * words][parts] + (digits + 16) * words)?;
+            pace.heaps(1, [0, 0, heap, heap * words][parts] + (digits + 16) * words)?;
             self.cycled_memory.resize((self.cycled.len() * words * 8) as u64)?;
             while parts > 1 && self.splits.len() <= heap {
                 with_cells!(values.cells(), |cells| self.add_remainder(cells, values.bound()))?;

@@ -1,0 +1,90 @@
+//! The options of one heap, and the search among them for one value.
+
+use std::ops::Range;
+
+use super::isa::Isa;
+use crate::code::Code;
+use crate::values::Cell;
+
+/// How many pairs are compared between two looks at the result.
+const STRIDE: usize = 256;
+
+/// The ways to split one remainder, by their smaller part.
+#[derive(Clone)]
+pub struct Splits {
+    pub remainder: usize,
+    pub smaller: Range<usize>,
+}
+
+impl Splits {
+    /// For each take, the splits of `heap` whose parts are both below `known`.
+    pub fn of(code: &Code, heap: usize, known: usize) -> impl Iterator<Item = Self> {
+        code.takes(2).iter().take_while(move |take| (take.amount as usize) < heap).map(move |take| {
+            let remainder = heap - take.amount as usize;
+            let end = (remainder - usize::from(take.unequal)) / 2 + 1;
+            Self { remainder, smaller: (remainder + 1).saturating_sub(known).clamp(1, end)..end }
+        })
+    }
+
+    /// The values of the smaller parts, and those of the larger ones, which run the other way.
+    #[inline(always)]
+    pub fn parts<'a, T>(&self, cells: &'a [T]) -> (&'a [T], &'a [T]) {
+        if self.smaller.is_empty() {
+            return (&[], &[]);
+        }
+        let larger = self.remainder + 1 - self.smaller.end..self.remainder + 1 - self.smaller.start;
+        (&cells[self.smaller.clone()], &cells[larger])
+    }
+
+    #[inline(always)]
+    pub fn values<'a, T: Cell>(&self, cells: &'a [T]) -> impl Iterator<Item = T> + use<'a, T> {
+        let (smaller, larger) = self.parts(cells);
+        smaller.iter().zip(larger.iter().rev()).map(|(&small, &large)| small ^ large)
+    }
+
+    /// Takes off the first splits, at most this many.
+    #[inline(always)]
+    pub fn take_first(&mut self, count: usize) -> Self {
+        let start = self.smaller.start;
+        self.smaller.start = self.smaller.end.min(start + count);
+        Self { remainder: self.remainder, smaller: start..self.smaller.start }
+    }
+
+    /// A few of the splits, of which one has this value.
+    pub fn search<T: Cell>(&self, isa: Isa, cells: &[T], value: T) -> Option<Self> {
+        let (smaller, larger) = self.parts(cells);
+        let stride = isa.run(
+            #[inline(always)]
+            || {
+                let ((smaller, last_smaller), (last_larger, larger)) =
+                    (smaller.as_chunks::<STRIDE>(), larger.as_rchunks::<STRIDE>());
+                for (stride, (smaller, larger)) in smaller.iter().zip(larger.iter().rev()).enumerate() {
+                    if holds(smaller, larger, value) {
+                        return Some(stride);
+                    }
+                }
+                holds(last_smaller, last_larger, value).then_some(smaller.len())
+            },
+        )?;
+        let start = self.smaller.start + stride * STRIDE;
+        Some(Self { remainder: self.remainder, smaller: start..self.smaller.end.min(start + STRIDE) })
+    }
+}
+
+#[inline(always)]
+fn holds<T: Cell>(smaller: &[T], larger: &[T], value: T) -> bool {
+    let mut found = false;
+    for (&small, &large) in smaller.iter().zip(larger.iter().rev()) {
+        found |= small ^ large == value;
+    }
+    found
+}
+
+/// The single heaps that `heap` can be reduced to.
+pub fn reductions(code: &Code, heap: usize) -> impl Iterator<Item = usize> {
+    code.takes(1)
+        .iter()
+        .map(|take| take.amount as usize)
+        .take_while(move |&amount| amount < heap)
+        .map(move |amount| heap - amount)
+}
