@@ -1,48 +1,33 @@
 //! Compiles rule and claim files to machine code.
+//!
+//! The stages, in order: `syntax` reads the text, `lower` inlines it into a `tree`, `infer` turns that into typed
+//! `ir`, `lines` finds the loops that walk a line of positions, and `codegen` hands the result to Cranelift.
+//! What the code cannot do in line, it asks of the `runtime`.
 
-use std::sync::Arc;
+mod claim;
+mod codegen;
+mod diagnostic;
+mod executable;
+mod gather;
+mod infer;
+mod ir;
+mod library;
+mod lines;
+mod lints;
+mod liveness;
+mod lower;
+mod module;
+mod mover;
+mod op;
+mod ranked;
+mod rule_file;
+mod runtime;
+mod signature;
+mod syntax;
+mod tree;
 
-use sprague_core::rules::Rules;
-use sprague_core::{Budget, Error, Field, Result, Setting, Value};
+pub use claim::{Claim, ClaimKind};
+pub use rule_file::RuleFile;
 
 /// A file past this many bytes is refused.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
-
-/// A rule file that has been loaded.
-pub struct RuleFile {
-    pub rules: Arc<dyn Rules>,
-    /// Whether it sets `MISERE`.
-    pub misere: bool,
-}
-
-impl RuleFile {
-    /// `name` is how errors refer to the file.
-    pub fn load(_name: &str, _text: &str, _settings: &[Setting], _budget: &Budget) -> Result<Self> {
-        Err(Error::Input("the compiler is not built yet".into()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClaimKind {
-    Grundy,
-    Wins,
-}
-
-/// A claim file that has been loaded.
-pub struct Claim(ClaimKind);
-
-impl Claim {
-    /// `arguments` are what its function will be called with.
-    pub fn load(_name: &str, _text: &str, _arguments: &[Field], _budget: &Budget) -> Result<Self> {
-        Err(Error::Input("the compiler is not built yet".into()))
-    }
-
-    pub fn kind(&self) -> ClaimKind {
-        self.0
-    }
-
-    /// The claimed Grundy value (-1 for a moon), or 1 for a claimed win and else 0.
-    pub fn evaluate(&mut self, _arguments: &[Value]) -> Result<i128> {
-        Err(Error::Input("the compiler is not built yet".into()))
-    }
-}

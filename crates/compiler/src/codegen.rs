@@ -1,0 +1,350 @@
+//! From typed code to Cranelift's.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
+use cranelift_frontend::FunctionBuilder;
+
+use crate::ir::{Argument, Atom, Binary, Code, End, Inst, Pure, Reg, Routine};
+use crate::op::Op;
+use crate::runtime::{Call, Row, Value, call_routine, offsets};
+use crate::tree::Site;
+
+const VALUE_BYTES: i32 = size_of::<Value>() as i32;
+
+/// What generated code refers to, outside itself.
+pub trait Linker {
+    fn procedure(&mut self, procedure: usize, from: &mut clif::Function) -> clif::FuncRef;
+
+    /// The address of a copy that lasts as long as the code.
+    fn keep(&mut self, call: Call) -> usize;
+}
+
+/// Procedures and the runtime's entry have the same signature: three addresses in, and whether it failed out.
+pub fn generate(code: &Code, builder: &mut FunctionBuilder<'_>, linker: &mut dyn Linker) {
+    let slot = |size| StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3);
+    let signature = builder.func.signature.clone();
+    let mut generator = Generator {
+        code,
+        linker,
+        values: vec![None; code.regs.len()],
+        blocks: vec![None; code.blocks.len()],
+        signature: builder.import_signature(signature),
+        frame: builder.create_sized_stack_slot(slot(code.frame_bytes)),
+        scratch: builder.create_sized_stack_slot(slot(0)),
+        failed: builder.create_block(),
+        machine: clif::Value::from_u32(0),
+        builder,
+    };
+    generator.function();
+}
+
+struct Generator<'a, 'f> {
+    code: &'a Code,
+    builder: &'a mut FunctionBuilder<'f>,
+    linker: &'a mut dyn Linker,
+    values: Vec<Option<clif::Value>>,
+    blocks: Vec<Option<clif::Block>>,
+    signature: clif::SigRef,
+    frame: clif::StackSlot,
+    /// Holds the arguments of a call.
+    scratch: clif::StackSlot,
+    failed: clif::Block,
+    machine: clif::Value,
+}
+
+impl Generator<'_, '_> {
+    fn function(&mut self) {
+        let order = self.code.order();
+        for &id in &order {
+            let block = self.builder.create_block();
+            if id == order[0] {
+                self.machine = self.builder.append_block_param(block, I64);
+            }
+            for parameter in &self.code.block(id).parameters {
+                self.values[parameter.0] = Some(self.builder.append_block_param(block, I64));
+            }
+            if self.code.block(id).is_cold {
+                self.builder.set_cold_block(block);
+            }
+            self.blocks[id.0] = Some(block);
+        }
+        for id in order {
+            self.builder.switch_to_block(self.blocks[id.0].expect("it was just made"));
+            self.code.block(id).insts.iter().for_each(|inst| self.inst(inst));
+            self.end(&self.code.block(id).end);
+        }
+        self.builder.set_cold_block(self.failed);
+        self.builder.switch_to_block(self.failed);
+        self.leave(1);
+        self.builder.seal_all_blocks();
+    }
+
+    fn leave(&mut self, status: i64) {
+        let status = self.constant(status);
+        self.builder.ins().return_(&[status]);
+    }
+
+    fn constant(&mut self, number: i64) -> clif::Value {
+        self.builder.ins().iconst(I64, number)
+    }
+
+    fn atom(&mut self, atom: Atom) -> clif::Value {
+        match atom {
+            Atom::Const(number) => self.constant(number),
+            Atom::Reg(reg) => self.values[reg.0].expect("a register is defined before it is used"),
+        }
+    }
+
+    fn define(&mut self, reg: Reg, value: clif::Value) {
+        self.values[reg.0] = Some(value);
+    }
+
+    fn load(&mut self, address: clif::Value, offset: i32) -> clif::Value {
+        self.builder.ins().load(I64, MemFlagsData::trusted(), address, offset)
+    }
+
+    fn store(&mut self, value: clif::Value, address: clif::Value, offset: i32) {
+        self.builder.ins().store(MemFlagsData::trusted(), value, address, offset);
+    }
+
+    fn add(&mut self, value: clif::Value, number: i64) -> clif::Value {
+        let number = self.constant(number);
+        self.builder.ins().iadd(value, number)
+    }
+
+    fn end(&mut self, end: &End) {
+        let block = |id: &crate::ir::BlockId| self.blocks[id.0].expect("a successor is reached");
+        match end {
+            End::Jump(target, arguments) => {
+                let target = block(target);
+                let arguments: Vec<_> =
+                    arguments.iter().map(|&argument| BlockArg::Value(self.atom(argument))).collect();
+                self.builder.ins().jump(target, &arguments);
+            }
+            End::Branch(test, then, otherwise) => {
+                let (then, otherwise, test) = (block(then), block(otherwise), self.atom(*test));
+                self.builder.ins().brif(test, then, &[], otherwise, &[]);
+            }
+            End::Return => self.leave(0),
+            End::Open => self.leave(1),
+        }
+    }
+
+    fn inst(&mut self, inst: &Inst) {
+        match inst {
+            Inst::Let(reg) => {
+                let value = self.pure(self.code.regs[reg.0].definition.expect("`Let` has a definition"));
+                self.define(*reg, value);
+            }
+            Inst::Checked { to, op, operands, failure } => {
+                let [a, b] = operands.map(|operand| self.atom(operand));
+                let (result, overflowed) = match op {
+                    Binary::Add => self.builder.ins().sadd_overflow(a, b),
+                    Binary::Sub => self.builder.ins().ssub_overflow(a, b),
+                    _ => self.builder.ins().smul_overflow(a, b),
+                };
+                self.define(*to, result);
+                self.rarely(overflowed, true, |this| this.fail(failure));
+            }
+            Inst::Check { holds, failure } => self.check(*holds, failure),
+            Inst::Load { to, address, offset } => {
+                let address = self.atom(*address);
+                let value = self.load(address, *offset);
+                self.define(*to, value);
+            }
+            Inst::Store { value, address, offset } => {
+                let (value, address) = (self.atom(*value), self.atom(*address));
+                self.store(value, address, *offset);
+            }
+            Inst::Call { to, routine } => {
+                let result = self.call(routine);
+                for (&reg, offset) in to.iter().zip([0, 8]) {
+                    let value = self.load(result, offset);
+                    self.define(reg, value);
+                }
+            }
+            Inst::Poll(site) => {
+                let fuel = self.load(self.machine, offsets::FUEL);
+                let (fuel, zero) = (self.add(fuel, -1), self.constant(0));
+                self.store(fuel, self.machine, offsets::FUEL);
+                let is_spent = self.builder.ins().icmp(IntCC::SignedLessThan, fuel, zero);
+                self.rarely(is_spent, true, |this| _ = this.call(&bare(Op::Poll, site, None)));
+            }
+            Inst::Words(words, site) => {
+                let cursor =
+                    self.claim(offsets::WORDS, 8 * words.len() as i64, &bare(Op::GrowOutput, site, Some(words.len())));
+                for (&word, offset) in words.iter().zip((0..).step_by(8)) {
+                    let word = self.atom(word);
+                    self.store(word, cursor, offset);
+                }
+            }
+            Inst::Rank { rank, inside, site, .. } => {
+                self.check(*inside, &bare(Op::LeaveRanking, site, None));
+                let (cursor, rank) =
+                    (self.claim(offsets::RANKS, 4, &bare(Op::GrowOutput, site, Some(1))), self.atom(*rank));
+                self.builder.ins().istore32(MemFlagsData::trusted(), rank, cursor, 0);
+            }
+            Inst::Lines(bits) => {
+                let (bits, mask) = (self.atom(*bits), self.load(self.machine, offsets::LINE_MASK));
+                let mask = self.builder.ins().bor(mask, bits);
+                self.store(mask, self.machine, offsets::LINE_MASK);
+            }
+        }
+    }
+
+    /// Runs `rare`, out of the way, if the test gives this answer.
+    fn rarely(&mut self, test: clif::Value, answer: bool, rare: impl FnOnce(&mut Self)) {
+        let (cold, next) = (self.builder.create_block(), self.builder.create_block());
+        let (then, otherwise) = if answer { (cold, next) } else { (next, cold) };
+        self.builder.ins().brif(test, then, &[], otherwise, &[]);
+        self.builder.set_cold_block(cold);
+        self.builder.switch_to_block(cold);
+        rare(self);
+        if self.builder.current_block() != Some(cold) {
+            self.builder.current_block().inspect(|&block| self.builder.set_cold_block(block));
+            self.builder.ins().jump(next, &[]);
+        }
+        self.builder.switch_to_block(next);
+    }
+
+    fn check(&mut self, holds: Atom, failure: &Routine) {
+        if holds != Atom::Const(1) {
+            let holds = self.atom(holds);
+            self.rarely(holds, false, |this| this.fail(failure));
+        }
+    }
+
+    /// Ends the block.
+    fn fail(&mut self, failure: &Routine) {
+        self.start_call(failure);
+        self.builder.ins().jump(self.failed, &[]);
+    }
+
+    /// Room in an output, which `grow` makes if there is none.
+    fn claim(&mut self, [cursor_field, end_field]: [i32; 2], bytes: i64, grow: &Routine) -> clif::Value {
+        let (cold, next) = (self.builder.create_block(), self.builder.create_block());
+        let (cursor, end) = (self.load(self.machine, cursor_field), self.load(self.machine, end_field));
+        let after = self.add(cursor, bytes);
+        let is_full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, after, end);
+        self.builder.ins().brif(is_full, cold, &[], next, &[BlockArg::Value(cursor)]);
+        self.builder.set_cold_block(cold);
+        self.builder.switch_to_block(cold);
+        let (failed, _) = self.start_call(grow);
+        let moved = self.load(self.machine, cursor_field);
+        self.builder.ins().brif(failed, self.failed, &[], next, &[BlockArg::Value(moved)]);
+        let cursor = self.builder.append_block_param(next, I64);
+        self.builder.switch_to_block(next);
+        let after = self.add(cursor, bytes);
+        self.store(after, self.machine, cursor_field);
+        cursor
+    }
+
+    /// Gives the address of the result, in a new block.
+    fn call(&mut self, routine: &Routine) -> clif::Value {
+        let ((failed, result), next) = (self.start_call(routine), self.builder.create_block());
+        self.builder.ins().brif(failed, self.failed, &[], next, &[]);
+        if self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block)) {
+            self.builder.set_cold_block(next);
+        }
+        self.builder.switch_to_block(next);
+        result
+    }
+
+    /// Gives whether the call failed, and the address of its result.
+    fn start_call(&mut self, Routine { op, arguments, site }: &Routine) -> (clif::Value, clif::Value) {
+        let scratch = self.builder.ins().stack_addr(I64, self.scratch, 0);
+        let mut free = (arguments.len() as i32 + 1) * VALUE_BYTES;
+        self.lay_out(arguments, scratch, 0, &mut free);
+        let size = &mut self.builder.func.sized_stack_slots[self.scratch].size;
+        *size = (*size).max(free as u32);
+        let call = self.linker.keep(Call { op: *op, count: arguments.len(), site: site.clone() });
+        let (call, routine) = (self.constant(call as i64), self.constant(call_routine as *const () as i64));
+        let inst = self.builder.ins().call_indirect(self.signature, routine, &[self.machine, call, scratch]);
+        (self.builder.inst_results(inst)[0], scratch)
+    }
+
+    /// Writes values from `start` on, and the rows among them from `free` on.
+    fn lay_out(&mut self, arguments: &[Argument], scratch: clif::Value, start: i32, free: &mut i32) {
+        for (argument, offset) in arguments.iter().zip((start..).step_by(VALUE_BYTES as usize)) {
+            let [tag, word] = match argument {
+                Argument::Value(atoms) => atoms.map(|atom| self.atom(atom)),
+                Argument::Row(tag, items) => {
+                    let (header, first) = (*free, *free + size_of::<Row>() as i32);
+                    *free = first + items.len() as i32 * VALUE_BYTES;
+                    self.lay_out(items, scratch, first, free);
+                    let (address, len, zero) =
+                        (self.add(scratch, first.into()), self.constant(items.len() as i64), self.constant(0));
+                    for (field, value) in
+                        [(Row::ITEMS, address), (Row::LEN, len), (Row::CAPACITY, len), (Row::FROZEN, zero)]
+                    {
+                        self.store(value, scratch, header + field);
+                    }
+                    [self.constant(*tag as i64), self.add(scratch, header.into())]
+                }
+            };
+            self.store(tag, scratch, offset);
+            self.store(word, scratch, offset + 8);
+        }
+    }
+
+    fn pure(&mut self, pure: Pure) -> clif::Value {
+        let mut operands = pure.operands().map(|operand| self.atom(operand));
+        let [a, b, c] = [(); 3].map(|()| operands.next().expect("there are always three"));
+        drop(operands);
+        match pure {
+            Pure::Binary(op, x, y) => {
+                self.binary(op, a, b, self.code.bounds(x).low >= 0 && self.code.bounds(y).low >= 0)
+            }
+            Pure::Select(..) => self.builder.ins().select(a, b, c),
+            Pure::Alias(_) => a,
+            Pure::LeadingZeros(_) => self.builder.ins().clz(a),
+            Pure::CountOnes(_) => self.builder.ins().popcnt(a),
+            Pure::Weight(table, _) => {
+                let (table, two) = (self.constant(table), self.constant(2));
+                let offset = self.builder.ins().ishl(a, two);
+                let address = self.builder.ins().iadd(table, offset);
+                let weight =
+                    self.builder.ins().load(I32, MemFlagsData::trusted().with_readonly().with_can_move(), address, 0);
+                self.builder.ins().uextend(I64, weight)
+            }
+            Pure::Code(procedure) => {
+                let function = self.linker.procedure(procedure, self.builder.func);
+                self.builder.ins().func_addr(I64, function)
+            }
+            Pure::Frame => self.builder.ins().stack_addr(I64, self.frame, 0),
+        }
+    }
+
+    fn binary(&mut self, op: Binary, a: clif::Value, b: clif::Value, are_natural: bool) -> clif::Value {
+        let ins = self.builder.ins();
+        let condition = match op {
+            Binary::Add => return ins.iadd(a, b),
+            Binary::Sub => return ins.isub(a, b),
+            Binary::Mul => return ins.imul(a, b),
+            Binary::Div => return if are_natural { ins.udiv(a, b) } else { ins.sdiv(a, b) },
+            Binary::Rem => return if are_natural { ins.urem(a, b) } else { ins.srem(a, b) },
+            Binary::And => return ins.band(a, b),
+            Binary::Or => return ins.bor(a, b),
+            Binary::Xor => return ins.bxor(a, b),
+            Binary::Shl => return ins.ishl(a, b),
+            Binary::Shr => return ins.sshr(a, b),
+            Binary::Min => return ins.smin(a, b),
+            Binary::Max => return ins.smax(a, b),
+            Binary::Eq => IntCC::Equal,
+            Binary::Ne => IntCC::NotEqual,
+            Binary::Lt => IntCC::SignedLessThan,
+            Binary::Le => IntCC::SignedLessThanOrEqual,
+            Binary::Below => IntCC::UnsignedLessThan,
+        };
+        let truth = ins.icmp(condition, a, b);
+        self.builder.ins().uextend(I64, truth)
+    }
+}
+
+/// A call with no argument, or with one count.
+fn bare(op: Op, site: &Site, count: Option<usize>) -> Routine {
+    let arguments =
+        count.map(|count| Argument::Value([Atom::Const(0), Atom::Const(count as i64)])).into_iter().collect();
+    Routine { op, arguments, site: site.clone() }
+}

@@ -1,0 +1,171 @@
+//! Choosing, for each operation, between a constant, instructions and a call of the runtime.
+
+use super::{Flow, Inferrer, Stop, TAGS, TAGS_OF_ITEMS, Val};
+use crate::ir::{Argument, Atom, Binary, BlockId, Bounds, End, Inst, Pure, Routine};
+use crate::op::{Op, Retains};
+use crate::runtime::Tag;
+
+/// An operation with its arguments.
+#[derive(Clone, Copy)]
+pub struct Operation<'v> {
+    pub op: Op,
+    pub arguments: &'v [Val],
+}
+
+impl Inferrer<'_> {
+    pub(super) fn apply(&mut self, op: Op, arguments: &[Val]) -> Flow<Val> {
+        let operation = Operation { op, arguments };
+        if let Some(constant) = self.fold(operation) {
+            return Ok(constant);
+        }
+        let known = match (op, arguments) {
+            (Op::Defined, [value]) => {
+                let is_bound = self.code.binary(Binary::Ne, value.tag_atom(), Val::UNBOUND.tag_atom());
+                self.check(is_bound, Operation { op, arguments: &[] }).map(|()| Some(value.clone()))?
+            }
+            (Op::Is(tag), [value]) => Some(Val::int(self.has_tag(value, tag))),
+            (Op::Global(slot), _) => self.request.globals.map(|globals| Val::of_value(globals[slot])),
+            (Op::Code(procedure), _) => Some(Val::int(self.code.pure(Pure::Code(procedure)))),
+            (Op::Frame(owner), _) => Some(Val::int(self.frame(owner))),
+            (Op::Fail, _) => self.check(Atom::Const(0), operation).map(|()| None)?,
+            (Op::Emit | Op::Gather, _) => self.emit(operation)?,
+            (Op::Walk | Op::First | Op::More | Op::Item | Op::Next, _) => Some(self.walk(operation)?),
+            _ => match self.on_known_rows(operation)? {
+                None => self.on_numbers(operation)?,
+                known => known,
+            },
+        };
+        match known {
+            Some(value) => Ok(value),
+            None => self.on_boxed_rows(operation)?.map_or_else(|| self.call(operation), Ok),
+        }
+    }
+
+    fn fold(&mut self, Operation { op, arguments }: Operation<'_>) -> Option<Val> {
+        let values: Vec<_> = arguments.iter().map(Val::as_value).collect::<Option<_>>().filter(|_| op.can_fold())?;
+        let builds_a_row = matches!(op, Op::Arithmetic(_)) && values.iter().any(|value| value.small().is_none());
+        let result = (!builds_a_row).then(|| self.machine.apply(op, &values).ok())??;
+        result.is_frozen().then(|| Val::of_value(result))
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.machine.environment.wide
+    }
+
+    pub(super) fn has_tag(&mut self, value: &Val, tag: Tag) -> Atom {
+        self.code.binary(Binary::Eq, value.tag_atom(), Atom::Const(tag as i64))
+    }
+
+    /// The tag and the word of the value, which is built if it has not been.
+    pub(super) fn boxed(&mut self, value: &Val) -> Flow<[Atom; 2]> {
+        match value {
+            Val::Boxed(atoms) => Ok(*atoms),
+            Val::Fixed(tag, items) => self.call_for_atoms(Operation { op: Op::Make(*tag), arguments: items }),
+            Val::List(id) => Err(Stop::Escaped(id.0)),
+        }
+    }
+
+    fn argument(&mut self, value: &Val, retains: Retains) -> Flow<Argument> {
+        let (tag, items) = match value {
+            Val::Fixed(tag, items) if retains != Retains::Whole => (*tag, items.to_vec()),
+            Val::List(id) if retains != Retains::Whole => (Tag::List, self.state.lists[id].clone()),
+            _ => return self.boxed(value).map(Argument::Value),
+        };
+        let inner = if retains == Retains::Items { Retains::Whole } else { retains };
+        Ok(Argument::Row(tag, items.iter().map(|item| self.argument(item, inner)).collect::<Flow<_>>()?))
+    }
+
+    fn routine(&mut self, Operation { op, arguments }: Operation<'_>, fails: bool) -> Flow<Routine> {
+        let retains = |index| if fails { Retains::Nothing } else { op.retains(index) };
+        let arguments = arguments.iter().enumerate().map(|(index, value)| self.argument(value, retains(index)));
+        Ok(Routine { op, arguments: arguments.collect::<Flow<_>>()?, site: self.site.clone() })
+    }
+
+    /// The call that words the error of an operation that is sure to fail.
+    pub(super) fn failure(&mut self, operation: Operation<'_>) -> Flow<Routine> {
+        self.routine(operation, true)
+    }
+
+    fn result_tag(&self, Operation { op, arguments }: Operation<'_>) -> Option<Tag> {
+        let first = arguments.first().and_then(Val::tag);
+        let are_ints = arguments.iter().all(|argument| argument.as_int().is_some());
+        match op {
+            Op::Arithmetic(_) | Op::InPlace(_) if are_ints && !self.is_wide() => Some(Tag::Int),
+            Op::Arithmetic(crate::op::Arithmetic::Add | crate::op::Arithmetic::Mul) | Op::Slice | Op::Copy => {
+                first.filter(|tag| tag.is_row())
+            }
+            _ => op.result(self.is_wide()),
+        }
+    }
+
+    fn emit_call(&mut self, routine: Routine, tag: Option<Tag>) -> [Atom; 2] {
+        let may_be_unbound = matches!(routine.op, Op::Get | Op::Recall(_) | Op::Global(_));
+        let words = match routine.op {
+            Op::Compare(_) | Op::Truth | Op::Contains | Op::More => Bounds::TRUTH,
+            Op::CountDistinct | Op::Count | Op::Find => Bounds::SIZE,
+            Op::Len => Bounds::new(0, i64::MAX),
+            _ => Bounds::ANY,
+        };
+        let to = [self.code.new_reg(if may_be_unbound { TAGS } else { TAGS_OF_ITEMS }), self.code.new_reg(words)];
+        self.code.push(Inst::Call { to, routine });
+        [tag.map_or(Atom::Reg(to[0]), |tag| Atom::Const(tag as i64)), Atom::Reg(to[1])]
+    }
+
+    fn call_for_atoms(&mut self, operation: Operation<'_>) -> Flow<[Atom; 2]> {
+        let routine = self.routine(operation, false)?;
+        Ok(self.emit_call(routine, self.result_tag(operation)))
+    }
+
+    pub(super) fn call(&mut self, operation: Operation<'_>) -> Flow<Val> {
+        self.call_for_atoms(operation).map(Val::Boxed)
+    }
+
+    /// Does the common case in line. `fast` leaves for the block that it is given in every other case.
+    pub(super) fn with_fast_path(
+        &mut self,
+        operation: Operation<'_>,
+        fast: impl FnOnce(&mut Self, BlockId) -> [Atom; 2],
+    ) -> Flow<Val> {
+        let (routine, slow) = (self.routine(operation, false)?, self.code.new_block());
+        let start = self.code.current();
+        let quick = fast(self, slow);
+        let quick_end = self.code.current();
+        if quick_end == start {
+            return Ok(Val::Boxed(quick));
+        }
+        self.code.switch_to(slow);
+        self.code.blocks[slow.0].is_cold = true;
+        let general = self.emit_call(routine, self.result_tag(operation));
+        let (joined, differing) = (self.code.new_block(), [0, 1].map(|part| quick[part] != general[part]));
+        for (block, atoms) in [(quick_end, quick), (slow, general)] {
+            let arguments = atoms.into_iter().zip(differing).filter_map(|(atom, differs)| differs.then_some(atom));
+            self.code.blocks[block.0].end = End::Jump(joined, arguments.collect());
+        }
+        self.code.switch_to(joined);
+        Ok(Val::Boxed([0, 1].map(|part| {
+            let bounds = self.code.bounds(quick[part]).union(self.code.bounds(general[part]));
+            if differing[part] { self.code.parameter(joined, bounds) } else { quick[part] }
+        })))
+    }
+
+    /// Goes on only if the condition holds. The operation must fail wherever it does not.
+    pub(super) fn check(&mut self, holds: Atom, operation: Operation<'_>) -> Flow<()> {
+        if holds != Atom::Const(1) {
+            let failure = self.failure(operation)?;
+            self.code.push(Inst::Check { holds, failure });
+        }
+        if holds == Atom::Const(0) { Err(Stop::Left) } else { Ok(()) }
+    }
+
+    /// The word of a value without which the operation fails unless it is an integer.
+    pub(super) fn require_int(&mut self, value: &Val, operation: Operation<'_>) -> Flow<Atom> {
+        let is_int = self.has_tag(value, Tag::Int);
+        self.check(is_int, operation)?;
+        let Val::Boxed([tag, word]) = *value else { unreachable!("the check stops at anything else") };
+        if tag.reg().is_some() {
+            let mut learn = |atom, is_tag| if is_tag && atom == tag { Atom::Const(0) } else { atom };
+            self.state.values_mut().for_each(|value| *value = value.mapped(&mut learn));
+        }
+        Ok(word)
+    }
+}

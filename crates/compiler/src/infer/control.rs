@@ -1,0 +1,248 @@
+//! Evaluating steps: branches, blocks and loops.
+
+use std::mem;
+
+use super::joins::{Edge, HOLE};
+use super::{Flow, Inferrer, MAX_ITEMS, MAX_WORK, State, Stop, TAGS, Val};
+use crate::ir::{Atom, Bounds, End, Inst, Loop};
+use crate::op::Op;
+use crate::tree::{Label, Site, Step, Term, with_stack};
+
+/// Unrolling stops short of making a loop longer than this many instructions.
+const MAX_UNROLLED: usize = 8000;
+/// An innermost loop of no more turns than this need not look at the clock.
+const SHORT_LOOP: u64 = 4096;
+
+/// A point that evaluation can be taken back to.
+struct Mark {
+    state: State,
+    block: crate::ir::BlockId,
+    insts: usize,
+    inst_count: usize,
+    blocks: usize,
+    loops: usize,
+    exits: usize,
+}
+
+struct LoopStep<'s> {
+    label: Label,
+    head: &'s [Step],
+    test: Term,
+    body: &'s [Step],
+    site: &'s Site,
+}
+
+/// `None` where control has gone elsewhere.
+fn reached<T>(flow: Flow<T>) -> Flow<Option<T>> {
+    match flow {
+        Err(Stop::Left) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Inferrer<'_> {
+    pub(super) fn steps(&mut self, steps: &[Step]) -> Flow<()> {
+        *self.work += steps.len();
+        if self.specialises && *self.work > MAX_WORK {
+            return Err(Stop::OutOfWork);
+        }
+        with_stack(|| steps.iter().enumerate().try_for_each(|(index, step)| self.step(step, steps.get(index + 1))))
+    }
+
+    fn step(&mut self, step: &Step, next: Option<&Step>) -> Flow<()> {
+        match step {
+            Step::Copy { to, from } => {
+                let value = self.read(*from);
+                self.write(*to, value)
+            }
+            Step::Apply { to, op, arguments, site } => {
+                let arguments: Vec<_> = arguments.iter().map(|&argument| self.read(argument)).collect();
+                // Early, so that the operation can tell whether anything else holds its arguments.
+                if let Some(forget @ Step::Forget(_)) = next {
+                    self.step(forget, None)?;
+                }
+                (self.target, self.site) = (*to, site.clone());
+                let result = self.apply(*op, &arguments)?;
+                self.write(*to, result)
+            }
+            Step::Forget(vars) => {
+                vars.iter().for_each(|var| _ = self.state.vars.remove(var));
+                Ok(())
+            }
+            Step::If { label, test, then, otherwise } => self.branch(*label, *test, then, otherwise),
+            Step::Block { label, body } => {
+                let outer = self.exits.len();
+                let last = self.run(body)?;
+                let own = self.exits.extract_if(outer.., |(target, _)| target == label).map(|(_, edge)| edge);
+                let edges = own.chain(last).collect();
+                self.join(*label, edges, None)
+            }
+            Step::Exit(label) => {
+                let edge = self.edge();
+                self.exits.push((*label, edge));
+                Err(Stop::Left)
+            }
+            Step::Loop { label, head, test, body, site } => {
+                let step = LoopStep { label: *label, head, test: *test, body, site };
+                if self.unroll(&step)? { Ok(()) } else { self.roll(&step) }
+            }
+        }
+    }
+
+    fn edge(&mut self) -> Edge {
+        Edge { block: self.code.current(), state: mem::take(&mut self.state) }
+    }
+
+    /// The way out of the end of the steps, if they get there.
+    fn run(&mut self, steps: &[Step]) -> Flow<Option<Edge>> {
+        Ok(reached(self.steps(steps))?.map(|()| self.edge()))
+    }
+
+    fn test(&mut self, test: Term) -> Atom {
+        match self.read(test) {
+            Val::Boxed([_, word]) => word,
+            _ => unreachable!("a test is 0 or 1"),
+        }
+    }
+
+    fn branch(&mut self, label: Label, test: Term, then: &[Step], otherwise: &[Step]) -> Flow<()> {
+        let test = self.test(test);
+        if let Atom::Const(truth) = test {
+            return self.steps(if truth != 0 { then } else { otherwise });
+        }
+        let (fork, arms) = (self.code.current(), [(); 2].map(|()| self.code.new_block()));
+        self.code.finish(End::Branch(test, arms[0], arms[1]));
+        let (mut edges, state) = (Vec::new(), mem::take(&mut self.state));
+        for ((arm, steps), state) in arms.into_iter().zip([then, otherwise]).zip([state.clone(), state]) {
+            self.code.switch_to(arm);
+            self.state = state;
+            edges.extend(self.run(steps)?);
+        }
+        let is_diamond = edges.iter().map(|edge| edge.block).eq(arms);
+        self.join(label, edges, is_diamond.then_some((fork, test)))
+    }
+
+    fn mark(&self) -> Mark {
+        let (code, block) = (&self.code, self.code.current());
+        Mark {
+            state: self.state.clone(),
+            block,
+            insts: code.block(block).insts.len(),
+            inst_count: code.inst_count,
+            blocks: code.blocks.len(),
+            loops: code.loops.len(),
+            exits: self.exits.len(),
+        }
+    }
+
+    fn rewind(&mut self, mark: &Mark) {
+        self.state = mark.state.clone();
+        self.code.blocks.truncate(mark.blocks);
+        self.code.blocks[mark.block.0].insts.truncate(mark.insts);
+        self.code.switch_to(mark.block);
+        self.code.finish(End::Open);
+        self.code.inst_count = mark.inst_count;
+        self.code.loops.truncate(mark.loops);
+        self.exits.truncate(mark.exits);
+    }
+
+    /// The most turns that a `for` loop can take, where that is known.
+    fn most_turns(&mut self, step: &LoopStep<'_>) -> Option<u64> {
+        let Some(Step::Apply { op: Op::More, arguments, .. }) = step.head.first() else { return None };
+        let Term::Var(walk) = arguments[0] else { return None };
+        self.most_items(self.state.vars.get(&walk)?)
+    }
+
+    /// Writes a loop out turn by turn, if its test is known at every turn.
+    fn unroll(&mut self, step: &LoopStep<'_>) -> Flow<bool> {
+        let is_long = self.most_turns(step).is_some_and(|turns| turns > MAX_ITEMS as u64);
+        if !self.specialises || is_long || self.rolled.contains(&step.label) {
+            return Ok(false);
+        }
+        let mark = self.mark();
+        for turn in 0..=MAX_ITEMS {
+            self.steps(step.head)?;
+            match self.test(step.test) {
+                Atom::Const(0) => return Ok(true),
+                Atom::Const(_) if self.code.inst_count - mark.inst_count <= MAX_UNROLLED => self.steps(step.body)?,
+                _ if turn == 0 => {
+                    self.rewind(&mark);
+                    return Ok(false);
+                }
+                _ => break,
+            }
+        }
+        self.rolled.insert(step.label);
+        self.rewind(&mark);
+        Ok(false)
+    }
+
+    /// Writes a real loop. It supposes that tags and shapes stay as they come in, and tries again if they do not.
+    fn roll(&mut self, step: &LoopStep<'_>) -> Flow<()> {
+        let liveness = self.request.liveness;
+        let is_short = self.most_turns(step).is_some_and(|turns| turns <= SHORT_LOOP);
+        self.state.keep(liveness.live(step.label));
+        let mut shape = self.state.clone();
+        for var in liveness.carried(step.label) {
+            shape.vars.entry(*var).and_modify(|value| *value = value.with_words(HOLE));
+            if let Some(earlier) = self.loop_shapes.get(&step.label).and_then(|shapes| shapes.get(var)) {
+                let widened = Self::widen(shape.vars.get(var).unwrap_or(&Val::UNBOUND), earlier)?;
+                shape.vars.insert(*var, widened);
+            }
+        }
+        let mark = self.mark();
+        loop {
+            let arguments = self.arguments_for(&shape)?;
+            let (entry, header) = (self.code.current(), self.code.new_block());
+            self.code.finish(End::Jump(header, arguments));
+            self.code.switch_to(header);
+            self.code.loop_depth += 1;
+            self.state = shape.filled(|is_tag| self.code.parameter(header, if is_tag { TAGS } else { Bounds::ANY }));
+            let (exit, latch) = self.turn(step)?;
+            self.code.loop_depth -= 1;
+            if let Some(Edge { block, mut state }) = latch {
+                state.keep(liveness.live(step.label));
+                let wider = Self::widen_state(&shape, &state)?;
+                if wider != shape {
+                    shape = wider;
+                    self.rewind(&mark);
+                    continue;
+                }
+                self.code.switch_to(block);
+                self.state = state;
+                let arguments = self.arguments_for(&shape)?;
+                if !is_short || self.code.loops.len() > mark.loops {
+                    self.code.push(Inst::Poll(step.site.clone()));
+                }
+                self.code.finish(End::Jump(header, arguments));
+                self.code.loops.push(Loop { entry, header, latch: block });
+            }
+            if !self.specialises {
+                let carried = liveness.carried(step.label).iter();
+                let shapes = carried.filter_map(|var| Some((*var, shape.vars.get(var)?.with_words(HOLE))));
+                self.loop_shapes.insert(step.label, shapes.collect());
+            }
+            let exit = exit.ok_or(Stop::Left)?;
+            self.code.switch_to(exit.block);
+            self.state = exit.state;
+            return Ok(());
+        }
+    }
+
+    /// One turn of a real loop: the way out when its test fails, and the way round.
+    fn turn(&mut self, step: &LoopStep<'_>) -> Flow<(Option<Edge>, Option<Edge>)> {
+        if reached(self.steps(step.head))?.is_none() {
+            return Ok((None, None));
+        }
+        let exit = match self.test(step.test) {
+            Atom::Const(0) => return Ok((Some(self.edge()), None)),
+            Atom::Const(_) => None,
+            test => {
+                let block = self.code.new_block();
+                self.code.continue_if(test, block);
+                Some(Edge { block, state: self.state.clone() })
+            }
+        };
+        Ok((exit, self.run(step.body)?))
+    }
+}

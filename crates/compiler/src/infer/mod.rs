@@ -1,0 +1,317 @@
+//! From untyped steps to typed code, by running the steps on what is known of their values.
+//!
+//! Where a tag is known, no code tests it. Where the length of a row is known, its items live in registers. Whatever
+//! is not known is left to the runtime, so inference makes code faster, and never rejects a program.
+
+mod calls;
+mod control;
+mod emit;
+mod joins;
+mod numbers;
+mod rows;
+mod walks;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+use sprague_core::ranking::{Order, Ranking};
+use sprague_core::{Kind, Player};
+
+use self::joins::Edge;
+use crate::ir::{Atom, Bounds, Code, End, Inst, Pure};
+use crate::liveness::Liveness;
+use crate::runtime::{Machine, Tag, Value};
+use crate::tree::{Label, Program, Site, Term, Var};
+
+/// The longest row that is kept in registers, and the most turns of a loop that are unrolled.
+const MAX_ITEMS: usize = 64;
+/// Steps that a specialisation may evaluate, over all its attempts, before it settles for plain code.
+const MAX_WORK: usize = 1_500_000;
+const VALUE_BYTES: i32 = size_of::<Value>() as i32;
+const TAGS: Bounds = Bounds::new(0, Tag::Unbound as i64);
+const TAGS_OF_ITEMS: Bounds = Bounds::new(0, Tag::Unbound as i64 - 1);
+
+/// How the arguments of an entry arrive.
+#[derive(Clone, Copy)]
+pub enum Given<'a> {
+    /// As values, with these tags where they are known. The result is written over the first.
+    Values(&'a [Option<Tag>]),
+    /// As the bare numbers of a component whose rows have these lengths. The code is specialised to them.
+    Numbers { row_lengths: &'a [usize], player: Option<Player> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub program: &'a Program,
+    pub liveness: &'a Liveness,
+    /// The top-level values, once they are frozen.
+    pub globals: Option<&'a [Value]>,
+    pub given: Given<'a>,
+    /// Asks for moves as ranks. It must outlive the code.
+    pub ranking: Option<&'a Ranking>,
+}
+
+/// What is known of a value.
+#[derive(Clone, Debug, PartialEq)]
+enum Val {
+    /// A tag and a word, as the runtime has them.
+    Boxed([Atom; 2]),
+    /// A tuple, range, split or forced move that has not been built.
+    Fixed(Tag, Rc<[Val]>),
+    /// A list that has not been built: its items are in the state.
+    List(ListId),
+}
+
+/// The result variable of the step that made the list, and a serial number.
+type ListId = (Var, usize);
+
+impl Val {
+    const NONE: Self = Self::tagged(Tag::None, Atom::Const(0));
+    const UNBOUND: Self = Self::tagged(Tag::Unbound, Atom::Const(0));
+
+    const fn tagged(tag: Tag, word: Atom) -> Self {
+        Self::Boxed([Atom::Const(tag as i64), word])
+    }
+
+    const fn int(word: Atom) -> Self {
+        Self::tagged(Tag::Int, word)
+    }
+
+    fn number(number: i64) -> Self {
+        Self::int(Atom::Const(number))
+    }
+
+    fn tag_atom(&self) -> Atom {
+        match self {
+            Self::Boxed([tag, _]) => *tag,
+            Self::Fixed(tag, _) => Atom::Const(*tag as i64),
+            Self::List(_) => Atom::Const(Tag::List as i64),
+        }
+    }
+
+    fn tag(&self) -> Option<Tag> {
+        self.tag_atom().constant().map(Tag::from_number)
+    }
+
+    /// The word, if this is known to be an integer.
+    fn as_int(&self) -> Option<Atom> {
+        if let Self::Boxed([Atom::Const(0), word]) = self { Some(*word) } else { None }
+    }
+
+    fn as_number(&self) -> Option<i64> {
+        self.as_int()?.constant()
+    }
+
+    /// The value, if it is a constant. An object that is one is frozen.
+    fn as_value(&self) -> Option<Value> {
+        let Self::Boxed([_, Atom::Const(word)]) = self else { return None };
+        Some(Value::from_parts(self.tag()?, *word))
+    }
+
+    fn of_value(value: Value) -> Self {
+        match value.record().filter(|_| value.tag() == Tag::Range) {
+            Some(bounds) => Self::Fixed(Tag::Range, bounds.values().map(Self::of_value).collect()),
+            None => Self::tagged(value.tag(), Atom::Const(value.word())),
+        }
+    }
+
+    fn visit_lists(&self, visitor: &mut impl FnMut(ListId)) {
+        match self {
+            Self::Boxed(_) => {}
+            Self::Fixed(_, items) => items.iter().for_each(|item| item.visit_lists(visitor)),
+            Self::List(id) => visitor(*id),
+        }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct State {
+    vars: BTreeMap<Var, Val>,
+    /// No item holds such a list itself.
+    lists: BTreeMap<ListId, Vec<Val>>,
+}
+
+/// Why evaluation does not go on to the next step.
+enum Stop {
+    /// Control has gone elsewhere.
+    Left,
+    /// The lists that this step makes must be real objects after all.
+    Escaped(Var),
+    OutOfWork,
+}
+
+type Flow<T> = Result<T, Stop>;
+
+struct Inferrer<'a> {
+    request: Request<'a>,
+    /// Folds operations on constants, so that no second evaluator is needed.
+    machine: &'a mut Machine,
+    procedure: usize,
+    code: Code,
+    state: State,
+    /// The ways found so far to the end of each open block.
+    exits: Vec<(Label, Edge)>,
+    /// Whether loops are unrolled and lists kept in registers.
+    specialises: bool,
+    escaped: &'a HashSet<Var>,
+    rolled: HashSet<Label>,
+    /// In plain code, what each loop was found to change, so that nested loops need not find it again and again.
+    loop_shapes: HashMap<Label, BTreeMap<Var, Val>>,
+    work: &'a mut usize,
+    /// The step being evaluated.
+    target: Var,
+    site: Site,
+}
+
+pub fn infer(request: Request<'_>, procedure: usize, is_entry: bool, machine: &mut Machine) -> Code {
+    let mut specialises = matches!(request.given, Given::Numbers { .. });
+    let (mut escaped, mut work) = (HashSet::default(), 0);
+    loop {
+        let mut inferrer = Inferrer {
+            request,
+            machine,
+            procedure,
+            code: Code::default(),
+            state: State::default(),
+            exits: Vec::new(),
+            specialises,
+            escaped: &escaped,
+            rolled: HashSet::default(),
+            loop_shapes: HashMap::default(),
+            work: &mut work,
+            target: Var(0),
+            site: Site::default(),
+        };
+        match inferrer.procedure(if is_entry { request.given } else { Given::Values(&[]) }) {
+            Ok(()) | Err(Stop::Left) => {
+                inferrer.code.prune();
+                return inferrer.code;
+            }
+            Err(Stop::Escaped(maker)) => _ = escaped.insert(maker),
+            Err(Stop::OutOfWork) => specialises = false,
+        }
+    }
+}
+
+impl Inferrer<'_> {
+    fn procedure(&mut self, given: Given<'_>) -> Flow<()> {
+        let procedure = &self.request.program.procedures[self.procedure];
+        let entry = self.code.new_block();
+        let [enclosing, arguments] = [(); 2].map(|()| self.code.parameter(entry, Bounds::ANY));
+        self.open_frame(enclosing);
+        let values = match given {
+            Given::Values(tags) => (0..procedure.parameters.len())
+                .map(|index| {
+                    let [tag, word] = self.load(arguments, index as i32 * VALUE_BYTES, TAGS_OF_ITEMS);
+                    Val::Boxed([tags.get(index).copied().flatten().map_or(tag, |tag| Atom::Const(tag as i64)), word])
+                })
+                .collect(),
+            Given::Numbers { row_lengths, player } => self.component(arguments, row_lengths, player),
+        };
+        procedure.parameters.iter().zip(values).try_for_each(|(&parameter, value)| self.write(parameter, value))?;
+        self.steps(&procedure.body)?;
+        if let Given::Values(_) = given {
+            let result = self.read(procedure.result);
+            self.store(arguments, 0, &result)?;
+        }
+        self.code.finish(End::Return);
+        Ok(())
+    }
+
+    /// Loads the numbers of a component, noting what their fields and the ranking say of them.
+    fn component(&mut self, address: Atom, row_lengths: &[usize], player: Option<Player>) -> Vec<Val> {
+        let environment = self.machine.environment.clone();
+        let (mut row_lengths, mut numbers, mut values) = (row_lengths.iter(), Vec::<Atom>::new(), Vec::new());
+        for field in &environment.fields {
+            let first = numbers.len();
+            let count = if field.is_row() { *row_lengths.next().expect("each row has a length") } else { 1 };
+            for index in first..first + count {
+                let slot = self.request.ranking.map(|ranking| &ranking.slots[index]);
+                let bounds = slot.map_or(Bounds::ANY, |slot| Bounds::new(slot.low, slot.high));
+                let (number, previous) = (self.code.load(address, 8 * index as i32, bounds), numbers.last().copied());
+                let info = self.code.regs.last_mut().expect("a load makes a register");
+                let order = slot.map_or(Order::Any, |slot| slot.order);
+                info.ceiling = previous.filter(|_| order == Order::AtMostPrevious);
+                info.floor = previous
+                    .filter(|_| order == Order::AtLeastPrevious || field.kind == Kind::Multiset && index > first);
+                numbers.push(number);
+            }
+            let items = numbers[first..].iter().copied().map(Val::int);
+            values.push(if field.is_row() {
+                Val::Fixed(Tag::Tuple, items.collect())
+            } else {
+                Val::int(numbers[first])
+            });
+        }
+        self.code.inputs = numbers;
+        values.extend(player.map(|player| Val::number(player.number().into())));
+        values
+    }
+
+    /// A frame holds the address of the enclosing one, and then the variables that inner procedures use.
+    fn open_frame(&mut self, enclosing: Atom) {
+        let Request { program, liveness, .. } = self.request;
+        if program.procedures.iter().any(|inner| inner.parent == Some(self.procedure)) {
+            let size = liveness.frame_sizes[self.procedure] as i32;
+            self.code.frame_bytes = (8 + size * VALUE_BYTES) as u32;
+            let address = self.code.pure(Pure::Frame);
+            self.code.push(Inst::Store { value: enclosing, address, offset: 0 });
+            for offset in (0..size).map(|slot| 8 + slot * VALUE_BYTES) {
+                self.code.push(Inst::Store { value: Val::UNBOUND.tag_atom(), address, offset });
+                self.code.push(Inst::Store { value: Atom::Const(0), address, offset: offset + 8 });
+            }
+        }
+    }
+
+    fn frame(&mut self, owner: usize) -> Atom {
+        if owner == self.procedure {
+            return self.code.pure(Pure::Frame);
+        }
+        let procedures = &self.request.program.procedures;
+        let (mut address, mut holder) =
+            (Atom::Reg(self.code.blocks[0].parameters[0]), procedures[self.procedure].parent);
+        while holder != Some(owner) {
+            address = self.code.load(address, 0, Bounds::ANY);
+            holder = procedures[holder.expect("a variable's owner encloses its users")].parent;
+        }
+        address
+    }
+
+    /// The address and the offset of a variable that lives in a frame.
+    fn frame_place(&mut self, var: Var) -> Option<(Atom, i32)> {
+        let slot = self.request.liveness.frame_slots[var.0]?;
+        Some((self.frame(self.request.program.owners[var.0]), 8 + slot as i32 * VALUE_BYTES))
+    }
+
+    fn read(&mut self, term: Term) -> Val {
+        match term {
+            Term::Int(number) => Val::number(number),
+            Term::None => Val::NONE,
+            Term::Unbound => Val::UNBOUND,
+            Term::Var(var) => match self.frame_place(var) {
+                Some((address, offset)) => Val::Boxed(self.load(address, offset, TAGS)),
+                None => self.state.vars.get(&var).cloned().unwrap_or(Val::UNBOUND),
+            },
+        }
+    }
+
+    fn write(&mut self, var: Var, value: Val) -> Flow<()> {
+        match self.frame_place(var) {
+            Some((address, offset)) => self.store(address, offset, &value)?,
+            None => _ = self.state.vars.insert(var, value),
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, address: Atom, offset: i32, tags: Bounds) -> [Atom; 2] {
+        [self.code.load(address, offset, tags), self.code.load(address, offset + 8, Bounds::ANY)]
+    }
+
+    fn store(&mut self, address: Atom, offset: i32, value: &Val) -> Flow<()> {
+        let [tag, word] = self.boxed(value)?;
+        self.code.push(Inst::Store { value: tag, address, offset });
+        self.code.push(Inst::Store { value: word, address, offset: offset + 8 });
+        Ok(())
+    }
+}

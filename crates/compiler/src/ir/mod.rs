@@ -1,0 +1,299 @@
+//! Typed code: 64-bit registers, each assigned once, in blocks that take parameters.
+
+mod bounds;
+mod build;
+mod prune;
+
+pub use bounds::Bounds;
+use foldhash::HashMap;
+
+use crate::op::Op;
+use crate::runtime::Tag;
+use crate::tree::Site;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Reg(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    Const(i64),
+    Reg(Reg),
+}
+
+impl Atom {
+    pub fn constant(self) -> Option<i64> {
+        if let Self::Const(number) = self { Some(number) } else { None }
+    }
+
+    pub fn reg(self) -> Option<Reg> {
+        if let Self::Reg(reg) = self { Some(reg) } else { None }
+    }
+}
+
+/// Whoever builds one of these has made sure that it neither overflows nor divides by zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    /// These two round towards zero.
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Min,
+    Max,
+    /// The rest give 0 or 1.
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    /// Less than, without a sign.
+    Below,
+}
+
+/// A computation without effects.
+#[derive(Clone, Copy, Debug)]
+pub enum Pure {
+    Binary(Binary, Atom, Atom),
+    Select(Atom, Atom, Atom),
+    /// The same number, of which more is known.
+    Alias(Atom),
+    LeadingZeros(Atom),
+    CountOnes(Atom),
+    /// The `u32` with this index in the constant table at this address.
+    Weight(i64, Atom),
+    Code(usize),
+    Frame,
+}
+
+impl Pure {
+    pub fn mapped(self, mut map: impl FnMut(Atom) -> Atom) -> Self {
+        match self {
+            Self::Binary(op, a, b) => Self::Binary(op, map(a), map(b)),
+            Self::Select(test, a, b) => Self::Select(map(test), map(a), map(b)),
+            Self::Alias(a) => Self::Alias(map(a)),
+            Self::LeadingZeros(a) => Self::LeadingZeros(map(a)),
+            Self::CountOnes(a) => Self::CountOnes(map(a)),
+            Self::Weight(table, a) => Self::Weight(table, map(a)),
+            Self::Code(_) | Self::Frame => self,
+        }
+    }
+
+    /// Always three, filled up with zeros.
+    pub fn operands(self) -> impl Iterator<Item = Atom> {
+        let none = Atom::Const(0);
+        match self {
+            Self::Binary(_, a, b) => [a, b, none],
+            Self::Select(test, a, b) => [test, a, b],
+            Self::Alias(a) | Self::LeadingZeros(a) | Self::CountOnes(a) | Self::Weight(_, a) => [a, none, none],
+            Self::Code(_) | Self::Frame => [none; 3],
+        }
+        .into_iter()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// A tag and a word.
+    Value([Atom; 2]),
+    /// A row that is laid out on the stack, for the length of the call.
+    Row(Tag, Vec<Argument>),
+}
+
+/// A call of the runtime.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub op: Op,
+    pub arguments: Vec<Argument>,
+    pub site: Site,
+}
+
+#[derive(Debug)]
+pub enum Inst {
+    /// Computes the register's definition.
+    Let(Reg),
+    /// The same for a sum, difference or product that may overflow. `failure` is only called to word the error.
+    Checked {
+        to: Reg,
+        op: Binary,
+        operands: [Atom; 2],
+        failure: Routine,
+    },
+    Check {
+        holds: Atom,
+        failure: Routine,
+    },
+    Load {
+        to: Reg,
+        address: Atom,
+        offset: i32,
+    },
+    Store {
+        value: Atom,
+        address: Atom,
+        offset: i32,
+    },
+    Call {
+        to: [Reg; 2],
+        routine: Routine,
+    },
+    Poll(Site),
+    /// Writes out a move.
+    Words(Vec<Atom>, Site),
+    /// Writes out the rank of a move, or fails if it is not `inside` the ranking.
+    Rank {
+        slots: Vec<Atom>,
+        rank: Atom,
+        inside: Atom,
+        site: Site,
+    },
+    /// Adds these bits to the lines that the moves cover.
+    Lines(Atom),
+}
+
+#[derive(Debug, Default)]
+pub enum End {
+    /// Not written yet, or never reached.
+    #[default]
+    Open,
+    Jump(BlockId, Vec<Atom>),
+    Branch(Atom, BlockId, BlockId),
+    Return,
+}
+
+#[derive(Debug, Default)]
+pub struct Block {
+    pub parameters: Vec<Reg>,
+    pub insts: Vec<Inst>,
+    pub end: End,
+    pub is_cold: bool,
+}
+
+/// A loop with one way in and one way round.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    pub entry: BlockId,
+    pub header: BlockId,
+    pub latch: BlockId,
+}
+
+#[derive(Clone, Debug)]
+pub struct RegInfo {
+    pub definition: Option<Pure>,
+    pub bounds: Bounds,
+    /// Atoms that are known never to be above it, and never below it.
+    pub floor: Option<Atom>,
+    pub ceiling: Option<Atom>,
+    /// How many loops it varies in.
+    pub depth: usize,
+}
+
+/// The first block's parameters are the enclosing frame and the address of the arguments.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub blocks: Vec<Block>,
+    pub regs: Vec<RegInfo>,
+    pub loops: Vec<Loop>,
+    pub frame_bytes: u32,
+    /// The numbers of the component, in code that takes them bare.
+    pub inputs: Vec<Atom>,
+    /// Where the builder stands.
+    current: usize,
+    pub loop_depth: usize,
+    pub inst_count: usize,
+    known_order: HashMap<(Atom, Atom), bool>,
+}
+
+impl Argument {
+    fn visit(&self, visitor: &mut impl FnMut(Atom)) {
+        match self {
+            Self::Value(atoms) => atoms.iter().copied().for_each(visitor),
+            Self::Row(_, items) => items.iter().for_each(|item| item.visit(visitor)),
+        }
+    }
+}
+
+impl Inst {
+    pub fn results(&self) -> &[Reg] {
+        match self {
+            Self::Let(to) | Self::Checked { to, .. } | Self::Load { to, .. } => std::slice::from_ref(to),
+            Self::Call { to, .. } => to,
+            _ => &[],
+        }
+    }
+}
+
+impl End {
+    pub fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
+        match *self {
+            Self::Jump(target, _) => [Some(target), None],
+            Self::Branch(_, then, otherwise) => [Some(otherwise), Some(then)],
+            Self::Open | Self::Return => [None; 2],
+        }
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn operands(&self) -> &[Atom] {
+        match self {
+            Self::Jump(_, arguments) => arguments,
+            Self::Branch(test, ..) => std::slice::from_ref(test),
+            Self::Open | Self::Return => &[],
+        }
+    }
+}
+
+impl Code {
+    pub fn block(&self, id: BlockId) -> &Block {
+        &self.blocks[id.0]
+    }
+
+    pub fn definition(&self, atom: Atom) -> Option<Pure> {
+        self.regs[atom.reg()?.0].definition
+    }
+
+    pub fn visit_operands(&self, inst: &Inst, mut visitor: impl FnMut(Atom)) {
+        match inst {
+            Inst::Let(reg) => self.regs[reg.0].definition.into_iter().flat_map(Pure::operands).for_each(&mut visitor),
+            Inst::Checked { operands: atoms, .. } => atoms.iter().copied().for_each(&mut visitor),
+            Inst::Check { holds: atom, .. } | Inst::Load { address: atom, .. } | Inst::Lines(atom) => visitor(*atom),
+            Inst::Store { value, address, .. } => [*value, *address].into_iter().for_each(&mut visitor),
+            Inst::Words(words, _) => words.iter().copied().for_each(&mut visitor),
+            Inst::Rank { slots, rank, inside, .. } => {
+                slots.iter().chain([rank, inside]).copied().for_each(&mut visitor)
+            }
+            Inst::Call { .. } | Inst::Poll(_) => {}
+        }
+        if let Inst::Checked { failure: routine, .. }
+        | Inst::Check { failure: routine, .. }
+        | Inst::Call { routine, .. } = inst
+        {
+            routine.arguments.iter().for_each(|argument| argument.visit(&mut visitor));
+        }
+    }
+
+    /// The blocks that can be reached, each after all that lead to it, but for the ways round loops.
+    pub fn order(&self) -> Vec<BlockId> {
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.blocks.len()]);
+        let mut path = vec![(BlockId(0), self.blocks[0].end.successors())];
+        while let Some((block, successors)) = path.last_mut() {
+            match successors.next() {
+                Some(next) if std::mem::replace(&mut seen[next.0], true) => {}
+                Some(next) => path.push((next, self.block(next).end.successors())),
+                None => {
+                    order.push(*block);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+}

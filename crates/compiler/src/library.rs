@@ -1,0 +1,204 @@
+//! The built-ins, modules and methods that a file may use, and what to write instead of the others.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use sprague_core::error::near_miss;
+
+use crate::diagnostic::{Diagnostic, mistake};
+use crate::op::{Arithmetic, Op};
+use crate::runtime::Tag;
+use crate::syntax::{Function, parse};
+
+pub static PRELUDE: LazyLock<Function> =
+    LazyLock::new(|| parse(include_str!("prelude.py")).expect("the prelude is valid Python"));
+
+pub const BUILTINS: &[&str] = &[
+    "range",
+    "len",
+    "min",
+    "max",
+    "sum",
+    "abs",
+    "any",
+    "all",
+    "sorted",
+    "reversed",
+    "enumerate",
+    "zip",
+    "tuple",
+    "list",
+    "set",
+    "frozenset",
+    "dict",
+    "divmod",
+    "pow",
+    "int",
+    "bool",
+    "next",
+];
+
+const MODULES: &[(&str, &[&str])] = &[
+    ("sprague", &["Multiset", "forced", "split"]),
+    ("collections", &["Counter", "defaultdict"]),
+    ("bisect", &["bisect_left", "bisect_right"]),
+    ("math", &["gcd", "lcm", "isqrt", "comb", "prod"]),
+    ("itertools", &["product", "combinations", "combinations_with_replacement", "permutations", "accumulate"]),
+    ("functools", &["reduce", "cache", "lru_cache"]),
+    ("operator", &["xor", "add", "mul"]),
+    ("sys", &["setrecursionlimit"]),
+];
+
+/// Modules whose names serve only as annotations.
+const ANNOTATION_MODULES: &[&str] = &["typing", "__future__", "collections.abc"];
+
+/// The prelude's name for a method is this and then the method's.
+pub const METHOD_PREFIX: &str = "method_";
+
+const SUBSTITUTES: &[(&str, &str)] = &[
+    ("sqrt", "use `isqrt(n)` from `math`, which rounds down"),
+    ("floor", "integers need no rounding: `a // b` rounds down"),
+    ("ceil", "`-(-a // b)` rounds up"),
+    ("round", "`(2 * a + b) // (2 * b)` rounds `a / b` to the nearest integer"),
+    ("log log2", "`n.bit_length() - 1` is the logarithm to base 2, rounded down"),
+    ("inf float", "only integers are supported: for infinity, use a large one such as `10**18`"),
+    ("factorial", "write `prod(range(1, n + 1))`"),
+    ("pow", "use the built-in `pow`, or `**`"),
+    (
+        "print input open exit quit eval exec",
+        "a rule file reads, writes and starts nothing: put such code under `if __name__ == \"__main__\":`",
+    ),
+    ("map starmap", "write a comprehension: `f(x) for x in row`"),
+    ("filter", "write a comprehension: `x for x in row if test(x)`"),
+    ("iter", "write `next(x for x in row)`, or a `for` loop"),
+    ("str repr format chr ord join", "text is not supported: take digits apart with `divmod(n, 10)`"),
+    ("bin", "only `bin(n).count(\"1\")` is supported: get the bits with `n >> i & 1`"),
+    ("isinstance type", "give each parameter one kind of value"),
+    ("deque", "use a list, with `pop(0)`"),
+    ("chain", "write `yield from` for each part, or `[*a, *b]`"),
+    ("pairwise", "write `zip(row, row[1:])`"),
+    ("groupby", "use a `Counter`, or a loop"),
+    ("count", "use a `while` loop"),
+    ("bisect", "use `bisect_right`"),
+    ("insort", "write `row.insert(bisect_right(row, x), x)`"),
+    ("itemgetter", "write `lambda item: item[0]`"),
+    ("deepcopy", "write `[list(row) for row in rows]`"),
+    ("update union", "write `a |= b` or `a | b`, or use a loop"),
+    ("intersection isdisjoint", "write `a & b`"),
+    ("difference", "write `a - b`"),
+    ("symmetric_difference", "write `a ^ b`"),
+    ("issubset issuperset", "write `a <= b`"),
+    ("setdefault", "use a `defaultdict`"),
+    ("clear", "assign an empty one, or write `del row[:]`"),
+    ("elements", "write `[x for x, n in counts.items() for _ in range(n)]`"),
+    ("most_common", "write `sorted(counts.items(), key=lambda entry: -entry[1])`"),
+    ("total", "write `sum(counts.values())`"),
+];
+
+fn substitute(name: &str) -> Option<&'static str> {
+    SUBSTITUTES.iter().find(|(names, _)| names.split(' ').contains(&name)).map(|&(_, advice)| advice)
+}
+
+pub fn members(module: &str) -> Option<&'static [&'static str]> {
+    let listed = MODULES.iter().find(|&&(name, _)| name == module).map(|&(_, members)| members);
+    listed.or(is_for_annotations(module).then_some(&[]))
+}
+
+pub fn is_for_annotations(module: &str) -> bool {
+    ANNOTATION_MODULES.contains(&module)
+}
+
+pub fn unknown_module(module: &str) -> Diagnostic {
+    let names = MODULES.iter().map(|&(name, _)| name).filter(|&name| name != "sys");
+    mistake(format!("the module `{module}` is not supported")).help(match module {
+        "copy" => "copy a row with `list(row)`".into(),
+        _ => format!("a rule file stands alone, and may import only from {}", names.format(", ")),
+    })
+}
+
+pub fn unknown_member(module: &str, member: &str) -> Diagnostic {
+    let known = members(module).unwrap_or_default();
+    mistake(format!("`{module}.{member}` is not supported")).help(advice(member, known))
+}
+
+pub fn unknown_method(method: &str) -> Diagnostic {
+    let known = PRELUDE.definitions().filter_map(|function| function.name.strip_prefix(METHOD_PREFIX)).collect_vec();
+    mistake(format!("the method `{method}` is not supported")).help(advice(method, &known))
+}
+
+fn advice(name: &str, known: &[&str]) -> String {
+    match (substitute(name), near_miss(name, known.iter().copied())) {
+        (Some(advice), _) => advice.into(),
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ => format!("these are: {}", known.iter().format(", ")),
+    }
+}
+
+pub fn unknown_name<'a>(name: &str, visible: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let problem = mistake(format!("`{name}` is not defined"));
+    let home = MODULES.iter().find(|(module, members)| members.contains(&name) || *module == name);
+    let near = near_miss(name, visible.chain(BUILTINS.iter().copied()).chain(["True", "False", "None"]));
+    match (home, substitute(name), near) {
+        (Some(&(module, _)), ..) if module == name => problem.help(format!("add `import {module}` at the top")),
+        (Some((module, _)), ..) => problem.help(format!("add `from {module} import {name}` at the top")),
+        (_, Some(advice), _) if name != "count" && name != "total" => {
+            mistake(format!("`{name}` is not supported")).help(advice)
+        }
+        (.., Some(near)) => problem.help(format!("did you mean `{near}`?")),
+        _ => problem.help(format!("assign it first, or use a built-in: {}", BUILTINS.iter().format(", "))),
+    }
+}
+
+/// The operation that the prelude calls `op.NAME`.
+pub fn primitive(name: &str) -> Option<Op> {
+    Some(match name {
+        "tuple" => Op::Convert(Tag::Tuple),
+        "list" => Op::Convert(Tag::List),
+        "set" => Op::Convert(Tag::Set),
+        "frozenset" => Op::Convert(Tag::FrozenSet),
+        "dict" => Op::Convert(Tag::Dict),
+        "keys" => Op::Convert(Tag::Keys),
+        "values" => Op::Convert(Tag::Values),
+        "items" => Op::Convert(Tag::Items),
+        "split" => Op::Convert(Tag::Split),
+        "forced" => Op::Convert(Tag::Forced),
+        "range" => Op::Make(Tag::Range),
+        "is_missing" => Op::Is(Tag::Unbound),
+        "is_iterator" => Op::Is(Tag::Iterator),
+        "pow" => Op::Arithmetic(Arithmetic::Pow),
+        "truth" => Op::Truth,
+        "min" => Op::Min,
+        "max" => Op::Max,
+        "abs" => Op::Abs,
+        "int" => Op::Int,
+        "bit_length" => Op::BitLength,
+        "bit_count" => Op::BitCount,
+        "gcd" => Op::Gcd,
+        "isqrt" => Op::Isqrt,
+        "comb" => Op::Comb,
+        "pow_mod" => Op::PowMod,
+        "counter" => Op::Counter,
+        "default_dict" => Op::DefaultDict,
+        "len" => Op::Len,
+        "append" => Op::Append,
+        "extend" => Op::Extend,
+        "pop" => Op::Pop,
+        "insert" => Op::Insert,
+        "remove" => Op::Remove,
+        "sort" => Op::Sort,
+        "reverse" => Op::Reverse,
+        "reversible" => Op::Reversible,
+        "copy" => Op::Copy,
+        "count" => Op::Count,
+        "find" => Op::Find,
+        "add" => Op::Add,
+        "discard" => Op::Discard,
+        "get" => Op::Get,
+        "walk" => Op::Walk,
+        "first" => Op::First,
+        "more" => Op::More,
+        "item" => Op::Item,
+        "next" => Op::Next,
+        _ => return None,
+    })
+}

@@ -1,0 +1,220 @@
+//! When each block of a loop is reached, as a truth table over a few basic tests.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use foldhash::HashMap;
+
+use super::affine::Affine;
+use super::shape::LoopShape;
+use crate::ir::{Atom, Binary, BlockId, Code, End, Pure, Reg};
+use crate::tree::with_stack;
+
+const MAX_TESTS: usize = 12;
+const WORDS: usize = (1 << MAX_TESTS) / 64;
+/// How many comparisons one loop's tests may be broken into.
+const EFFORT: usize = 2000;
+
+/// One bit for each way that the basic tests can come out.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Table([u64; WORDS]);
+
+impl Table {
+    const NEVER: Self = Self([0; WORDS]);
+    const ALWAYS: Self = Self([!0; WORDS]);
+
+    fn of_test(number: usize) -> Self {
+        let word = |index: usize| (0..64).map(|bit| ((64 * index + bit) as u64 >> number & 1) << bit).sum();
+        Self(std::array::from_fn(word))
+    }
+
+    pub fn implies(&self, other: &Self) -> bool {
+        *self & *other == *self
+    }
+}
+
+impl Not for Table {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
+
+impl BitAnd for Table {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+}
+
+impl BitOr for Table {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        !(!self & !other)
+    }
+}
+
+/// A basic test, or its opposite.
+#[derive(Clone, PartialEq)]
+pub enum Literal {
+    NotNegative(Affine),
+    /// A register that does not vary is not zero, or is.
+    Fixed(Reg, bool),
+}
+
+impl Literal {
+    fn opposite(&self) -> Self {
+        match self {
+            Self::NotNegative(form) => Self::NotNegative(form.scaled(-1).shifted(-1)),
+            Self::Fixed(reg, truth) => Self::Fixed(*reg, !truth),
+        }
+    }
+
+    /// Whether it holds only from some turn on.
+    pub fn begins(&self) -> bool {
+        matches!(self, Self::NotNegative(form) if form.per_turn > 0)
+    }
+
+    /// Whether it holds only up to some turn.
+    pub fn ends(&self) -> bool {
+        self.opposite().begins()
+    }
+
+    /// Whether it holds at the start.
+    pub fn compute(&self, code: &mut Code, shape: &LoopShape) -> Atom {
+        let (op, number) = match self {
+            Self::NotNegative(form) => (Binary::Le, shape.compute(code, form)),
+            Self::Fixed(reg, truth) => (
+                if *truth { Binary::Ne } else { Binary::Eq },
+                shape.hoist(code, Atom::Reg(*reg), &mut HashMap::default()),
+            ),
+        };
+        code.binary(op, Atom::Const(0), number)
+    }
+}
+
+pub struct Conditions<'a> {
+    code: &'a Code,
+    shape: &'a LoopShape,
+    tests: Vec<(Literal, Table)>,
+    reaching: HashMap<BlockId, Table>,
+    /// When each parameter of a block within the loop is not zero, where that is known.
+    parameters: HashMap<Reg, Option<Table>>,
+    effort: usize,
+}
+
+impl<'a> Conditions<'a> {
+    pub fn of(code: &'a Code, shape: &'a LoopShape) -> Option<Self> {
+        let reaching = HashMap::from_iter([(shape.candidate.header, Table::ALWAYS)]);
+        let mut this =
+            Self { code, shape, tests: Vec::new(), reaching, parameters: HashMap::default(), effort: EFFORT };
+        for &block in shape.blocks.iter().filter(|&&block| block != shape.candidate.latch) {
+            let here = this.reaching(block);
+            match &code.block(block).end {
+                End::Branch(test, then, otherwise) => {
+                    let holds = this.is_true(*test)?;
+                    this.arrive(*then, here & holds);
+                    this.arrive(*otherwise, here & !holds);
+                }
+                End::Jump(target, arguments) => {
+                    this.arrive(*target, here);
+                    for (&parameter, &argument) in code.block(*target).parameters.iter().zip(arguments) {
+                        let holds = code.is_truth(Atom::Reg(parameter)).then(|| this.is_true(argument)).flatten();
+                        let known = this.parameters.entry(parameter).or_insert(Some(Table::NEVER));
+                        *known = known.zip(holds).map(|(known, holds)| known | here & holds);
+                    }
+                }
+                End::Open | End::Return => return None,
+            }
+        }
+        Some(this)
+    }
+
+    fn arrive(&mut self, block: BlockId, when: Table) {
+        self.reaching.insert(block, self.reaching(block) | when);
+    }
+
+    pub fn reaching(&self, block: BlockId) -> Table {
+        self.reaching.get(&block).copied().unwrap_or(Table::NEVER)
+    }
+
+    /// The literals whose conjunction the table is, if it is one.
+    pub fn literals(&self, table: &Table) -> Option<Vec<Literal>> {
+        let both_ways =
+            self.tests.iter().flat_map(|(literal, holds)| [(literal.clone(), *holds), (literal.opposite(), !*holds)]);
+        let (literals, tables): (Vec<_>, Vec<_>) = both_ways.filter(|(_, holds)| table.implies(holds)).unzip();
+        (tables.into_iter().fold(Table::ALWAYS, Table::bitand) == *table).then_some(literals)
+    }
+
+    fn basic(&mut self, literal: Literal) -> Option<Table> {
+        let opposite = literal.opposite();
+        let same = |(known, table): &(Literal, Table)| {
+            (*known == literal).then_some(*table).or((*known == opposite).then_some(!*table))
+        };
+        self.tests.iter().find_map(same).or_else(|| {
+            let table = (self.tests.len() < MAX_TESTS).then(|| Table::of_test(self.tests.len()))?;
+            self.tests.push((literal, table));
+            Some(table)
+        })
+    }
+
+    fn is_true(&mut self, atom: Atom) -> Option<Table> {
+        self.effort = self.effort.checked_sub(1)?;
+        let reg = match atom {
+            Atom::Const(number) => return Some(if number == 0 { Table::NEVER } else { Table::ALWAYS }),
+            Atom::Reg(reg) if !self.shape.varies(atom) => return self.basic(Literal::Fixed(reg, true)),
+            Atom::Reg(reg) => reg,
+        };
+        let Some(definition) = self.code.definition(atom) else { return *self.parameters.get(&reg)? };
+        let are_truths = definition.operands().all(|operand| self.code.is_truth(operand));
+        with_stack(|| {
+            Some(match definition {
+                Pure::Binary(Binary::And | Binary::Min, a, b) if are_truths => self.is_true(a)? & self.is_true(b)?,
+                Pure::Binary(Binary::Or | Binary::Max, a, b) if are_truths => self.is_true(a)? | self.is_true(b)?,
+                Pure::Binary(Binary::Xor, a, Atom::Const(1)) if are_truths => !self.is_true(a)?,
+                Pure::Select(test, a, b) if are_truths => {
+                    let test = self.is_true(test)?;
+                    test & self.is_true(a)? | !test & self.is_true(b)?
+                }
+                Pure::Binary(Binary::Le, a, b) => self.is_at_most(a, b)?,
+                Pure::Binary(Binary::Lt, a, b) => !self.is_at_most(b, a)?,
+                Pure::Binary(Binary::Eq, a, b) => self.is_at_most(a, b)? & self.is_at_most(b, a)?,
+                Pure::Binary(Binary::Ne, a, b) => !(self.is_at_most(a, b)? & self.is_at_most(b, a)?),
+                _ => return None,
+            })
+        })
+    }
+
+    fn is_at_most(&mut self, a: Atom, b: Atom) -> Option<Table> {
+        self.effort = self.effort.checked_sub(1)?;
+        let [of_a, of_b] = [a, b].map(|atom| self.code.definition(atom).filter(|_| self.shape.varies(atom)));
+        with_stack(|| {
+            Some(match (of_a, of_b) {
+                (Some(Pure::Binary(Binary::Max, x, y)), _) => self.is_at_most(x, b)? & self.is_at_most(y, b)?,
+                (Some(Pure::Binary(Binary::Min, x, y)), _) => self.is_at_most(x, b)? | self.is_at_most(y, b)?,
+                (_, Some(Pure::Binary(Binary::Min, x, y))) => self.is_at_most(a, x)? & self.is_at_most(a, y)?,
+                (_, Some(Pure::Binary(Binary::Max, x, y))) => self.is_at_most(a, x)? | self.is_at_most(a, y)?,
+                _ => {
+                    let form = self.shape.affine(self.code, b)?.plus(&self.shape.affine(self.code, a)?, -1);
+                    let literal = Literal::NotNegative(form);
+                    match [&literal, &literal.opposite()].map(|literal| self.always_holds(literal)) {
+                        [true, _] => Table::ALWAYS,
+                        [_, true] => Table::NEVER,
+                        _ => self.basic(literal)?,
+                    }
+                }
+            })
+        })
+    }
+
+    fn always_holds(&self, literal: &Literal) -> bool {
+        let Literal::NotNegative(form) = literal else { return false };
+        let least = |(&reg, &multiple): (&Reg, &i64)| {
+            let bounds = self.code.bounds(Atom::Reg(reg));
+            multiple * if multiple > 0 { bounds.low } else { bounds.high }
+        };
+        form.per_turn >= 0 && form.constant + form.terms.iter().map(least).sum::<i64>() >= 0
+    }
+}

@@ -1,0 +1,249 @@
+//! Lowering calls, by inlining wherever that ends.
+
+use std::rc::Rc;
+
+use super::arguments::Arguments;
+use super::scopes::PRELUDE;
+use super::{Callable, Closure, Consumer, Context, Destination, Invocation, Lowerer, Operand};
+use crate::diagnostic::{Result, Span, mistake};
+use crate::library;
+use crate::op::Op;
+use crate::runtime::Tag;
+use crate::syntax::{Action, Expr, Form, Function, Stmt};
+use crate::tree::Term;
+
+/// Python's own limit, before 3.7. More are passed through a tuple.
+const MAX_ARGUMENTS: usize = 255;
+
+impl<'a> Lowerer<'a> {
+    /// With a consumer, loops over the result rather than giving it.
+    pub(super) fn call(
+        &mut self,
+        call: &'a Expr,
+        consumer: Option<Consumer<'a, '_>>,
+        cx: Context<'a, '_>,
+    ) -> Result<Operand<'a>> {
+        let (span, (callee, listed)) = (cx.blamed(call.span), call.call().expect("this is a call"));
+        let Form::Call(keywords) = &call.form else { unreachable!("this is a call") };
+        let function = self.operand(callee, cx)?;
+        if let Some(result) = self.shortcut(&function, call, consumer.is_some(), cx)? {
+            return self.deliver(Operand::Term(result), consumer, span);
+        }
+        let callable = match function {
+            Operand::Function(callable) => callable,
+            Operand::Unusable(why) => return Err(why.at(cx.blamed(callee.span))),
+            _ => {
+                return Err(mistake("this is not a function")
+                    .help("define a function before the line that calls it, and give no variable its name")
+                    .at(cx.blamed(callee.span)));
+            }
+        };
+        let (plain, spread) =
+            listed.split_at(listed.iter().take(MAX_ARGUMENTS).take_while(|it| !it.is_starred()).count());
+        let mut arguments = Arguments::default();
+        for argument in plain {
+            arguments.positional.push(self.operand(argument, cx)?);
+        }
+        arguments.spread = (!spread.is_empty()).then(|| self.spread(spread, span, cx)).transpose()?;
+        for (keyword, value) in keywords.iter().zip(&call.parts[1 + listed.len()..]) {
+            arguments.keywords.push((keyword, self.operand(value, cx)?));
+        }
+        self.call_with(callable, arguments, consumer, span)
+    }
+
+    fn spread(&mut self, arguments: &'a [Expr], span: Span, cx: Context<'a, '_>) -> Result<Term> {
+        match arguments {
+            [only] if only.is_starred() => {
+                let source = self.operand(&only.parts[0], cx)?;
+                self.primitive("tuple", vec![source], span)
+            }
+            _ => self.row(Tag::Tuple, arguments, span, cx),
+        }
+    }
+
+    /// Calls that are better not taken literally.
+    fn shortcut(
+        &mut self,
+        function: &Operand<'a>,
+        call: &'a Expr,
+        is_looped: bool,
+        cx: Context<'a, '_>,
+    ) -> Result<Option<Term>> {
+        let (span, arguments) = (cx.blamed(call.span), &call.parts[1..]);
+        if let (Operand::Function(Callable::Primitive("fail")), [cause, help]) = (function, arguments)
+            && let (Form::Text(cause), Form::Text(help)) = (&cause.form, &help.form)
+        {
+            self.fail(mistake(cause).help(help), span);
+            return Ok(Some(Term::None));
+        }
+        let [argument] = arguments else { return Ok(None) };
+        let Some((inner, listed)) = argument.call() else { return Ok(None) };
+        let inner = self.peek_at(inner, cx).and_then(|inner| Self::builtin_name(&inner));
+        Ok(match (Self::builtin_name(function), inner, listed) {
+            (Some("len"), Some("set" | "frozenset"), [source]) if argument.parts.len() == 2 && !source.is_starred() => {
+                let source = self.operand(source, cx)?;
+                let items = self.stored(source, span)?;
+                Some(self.apply(Op::CountDistinct, [items], span))
+            }
+            // Keeps the loop a counted one.
+            (Some("reversed"), Some("range"), _) if is_looped => {
+                let range = self.value(argument, cx)?;
+                Some(self.apply(Op::Slice, [range, Term::None, Term::None, Term::Int(-1)], span))
+            }
+            _ => None,
+        })
+    }
+
+    fn deliver(&mut self, result: Operand<'a>, consumer: Option<Consumer<'a, '_>>, span: Span) -> Result<Operand<'a>> {
+        match consumer {
+            Some(consumer) => self.each_of(result, span, consumer).map(|()| Operand::Term(Term::None)),
+            None => Ok(result),
+        }
+    }
+
+    pub(super) fn call_with(
+        &mut self,
+        callable: Callable<'a>,
+        mut arguments: Arguments<'a>,
+        consumer: Option<Consumer<'a, '_>>,
+        span: Span,
+    ) -> Result<Operand<'a>> {
+        let closure = match callable {
+            Callable::Closure(closure) => self.overload(closure, &arguments),
+            Callable::Method(method, object) => {
+                arguments.positional.insert(0, Operand::clone(&object));
+                method
+            }
+            Callable::Primitive(name) => {
+                let result = self.primitive(name, arguments.positional, span)?;
+                return self.deliver(Operand::Term(result), consumer, span);
+            }
+            Callable::Either(either) => {
+                let test = self.term(either.0.clone(), span)?;
+                let result = self.choose(test, |this, truth| {
+                    let chosen = if truth { &either.1 } else { &either.2 };
+                    let result = this.call_with(chosen.clone(), arguments.clone(), consumer, span)?;
+                    this.term(result, span)
+                });
+                return result.map(Operand::Term);
+            }
+        };
+        let mut arguments = self.bind(&closure, arguments, span)?;
+        // Only the prelude and comprehensions are known to use a generator just once.
+        let takes_streams = self.scope(closure.scope).is_prelude || closure.function.name == Function::COMPREHENSION;
+        for argument in &mut arguments {
+            if matches!(argument, Operand::Global(_)) || matches!(argument, Operand::Stream(_)) && !takes_streams {
+                *argument = Operand::Term(self.term(argument.clone(), span)?);
+            }
+        }
+        let invocation = Invocation { closure, arguments, span };
+        if invocation.closure.function.is_generator {
+            return self.deliver(Operand::Stream(Rc::new(invocation)), consumer, span);
+        }
+        let is_outlined = self.is_outlined(&invocation.closure);
+        let result = match (consumer, &invocation.closure.function.body[..]) {
+            _ if is_outlined => self.call_outlined(&invocation, None)?,
+            (Some(consumer), _) => {
+                return self.inline(&invocation, Destination::Each(consumer)).map(|()| Operand::Term(Term::None));
+            }
+            (None, [Stmt { action: Action::Return(result), .. }]) => {
+                let cx = self.enter(&invocation)?;
+                self.value(result, cx)?
+            }
+            (None, _) => {
+                let result = self.var();
+                self.inline(&invocation, Destination::Into(result)).map(|()| Term::Var(result))?
+            }
+        };
+        self.deliver(Operand::Term(result), consumer, span)
+    }
+
+    fn overload(&self, closure: Rc<Closure<'a>>, arguments: &Arguments<'a>) -> Rc<Closure<'a>> {
+        let is_plain = closure.scope == PRELUDE && arguments.spread.is_none();
+        let name = is_plain.then(|| format!("{}__{}", closure.function.name, arguments.positional.len()));
+        name.and_then(|name| self.builtin(&name)).unwrap_or(closure)
+    }
+
+    /// The operand as a value, with a generator run into a list.
+    fn stored(&mut self, operand: Operand<'a>, span: Span) -> Result<Term> {
+        if matches!(operand, Operand::Stream(_)) { self.collect(operand, span) } else { self.term(operand, span) }
+    }
+
+    fn primitive(&mut self, name: &str, mut arguments: Vec<Operand<'a>>, span: Span) -> Result<Term> {
+        let is_stream = matches!(arguments.first(), Some(Operand::Stream(_)));
+        match name {
+            "is_stream" => return Ok(Term::Int(is_stream.into())),
+            "is_iterator" if is_stream => return Ok(Term::Int(1)),
+            "list" if is_stream => return self.collect(arguments.swap_remove(0), span),
+            "sample" => return self.sample(arguments.swap_remove(0), span),
+            _ => {}
+        }
+        let op = library::primitive(name).expect("the prelude uses only primitives that exist");
+        let consumes = matches!(op, Op::Convert(_) | Op::Counter);
+        let lower = |argument| if consumes { self.stored(argument, span) } else { self.term(argument, span) };
+        let arguments = arguments.into_iter().map(lower).collect::<Result<Vec<_>>>()?;
+        Ok(self.apply(op, arguments, span))
+    }
+
+    /// One result of a `defaultdict`'s factory, which stands for all of them.
+    fn sample(&mut self, factory: Operand<'a>, span: Span) -> Result<Term> {
+        let is_constant = |closure: &Closure<'a>| {
+            let is_builtin =
+                |name: &String| self.peek(name, closure.scope).is_some_and(|it| Self::builtin_name(&it).is_some());
+            closure.scope == PRELUDE
+                || closure.function.parameters.is_empty() && closure.function.free.iter().all(is_builtin)
+        };
+        match factory {
+            Operand::Function(Callable::Closure(closure)) if is_constant(&closure) => {
+                let result = self.call_with(Callable::Closure(closure), Arguments::default(), None, span)?;
+                self.term(result, span)
+            }
+            _ => Err(mistake("this `defaultdict` needs a factory that uses no variables")
+                .help("pass `int`, `list`, `set` or `lambda: 1`; or use a dict, and `get(key, default)`")),
+        }
+    }
+
+    /// Runs a generator into a consumer.
+    pub(super) fn invoke(&mut self, invocation: &Invocation<'a>, consumer: Consumer<'a, '_>) -> Result<()> {
+        if invocation.closure.cache.is_some() {
+            return Err(mistake("a generator cannot be cached, since it can be walked only once")
+                .help("remove `@cache`, or return a tuple")
+                .at(invocation.closure.function.span));
+        }
+        if self.is_outlined(&invocation.closure) {
+            return self.call_outlined(invocation, Some(consumer)).map(drop);
+        }
+        self.inline(invocation, Destination::Each(consumer))
+    }
+
+    /// Opens the scope of a call.
+    fn enter<'c>(&mut self, invocation: &Invocation<'a>) -> Result<Context<'a, 'c>> {
+        let (Closure { function, scope: parent, .. }, span) = (&*invocation.closure, invocation.span);
+        let scope = self.open_scope(function, Some(*parent));
+        let cx = Context::new(scope, self.scope(scope).is_prelude.then_some(span));
+        for (parameter, argument) in function.parameters.iter().zip(&invocation.arguments) {
+            if self.is_bound_once(&parameter.name, scope) {
+                self.fix(&parameter.name, argument.clone(), scope);
+            } else {
+                let value = self.term(argument.clone(), span)?;
+                self.write(&parameter.name, value, span, cx)?;
+            }
+        }
+        Ok(cx)
+    }
+
+    /// Lowers the body in place. A generator's destination is what consumes its yields.
+    pub(super) fn inline(&mut self, invocation: &Invocation<'a>, destination: Destination<'a, '_>) -> Result<()> {
+        let function = invocation.closure.function;
+        let (yielding, destination) = match destination {
+            Destination::Each(consumer) if function.is_generator => (Some(consumer), Destination::Nowhere),
+            other => (None, other),
+        };
+        let cx = self.enter(invocation)?;
+        self.block(|this, end| {
+            this.statements(&function.body, Context { returning: Some((end, destination)), yielding, ..cx })?;
+            this.give_none(destination, cx.blamed(function.span));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Lowering a whole file: its top level, and the functions that are called from outside.
+
+use std::rc::Rc;
+
+use super::arguments::Arguments;
+use super::procedures::Outlining;
+use super::scopes::{FILE, PRELUDE};
+use super::{Callable, Closure, Context, Lowerer, Operand};
+use crate::diagnostic::{Result, Span};
+use crate::library;
+use crate::op::Op;
+use crate::runtime::Tag;
+use crate::signature::{Constant, Purpose, Signature, is_type_alias};
+use crate::syntax::Function;
+use crate::tree::{Program, Term};
+
+/// The procedures of a program that are called from outside.
+pub struct Entries {
+    pub top_level: usize,
+    /// One for each signature.
+    pub functions: Vec<usize>,
+    /// For each constant, its global, unless it names a function.
+    pub globals: Vec<Option<usize>>,
+}
+
+pub fn lower(
+    file: &Function,
+    signatures: &[Signature],
+    constants: &[Constant],
+    is_wide: bool,
+) -> Result<(Program, Entries)> {
+    let attempt = |outlines_all| {
+        let mut lowerer = Lowerer { outlining: Outlining::new(file, outlines_all), is_wide, ..Lowerer::default() };
+        let top_level = lowerer.declare_procedure(None);
+        lowerer.define_procedure(top_level, 0, |this, _| this.top_level(file, constants).map(|()| Term::None))?;
+        let functions = signatures.iter().map(|signature| lowerer.entry(signature)).collect::<Result<_>>()?;
+        let globals = constants.iter().map(|constant| lowerer.global_slot(&constant.name)).collect();
+        let program = Program { label_count: lowerer.label_owners.len(), ..lowerer.program };
+        Ok((program, Entries { top_level, functions, globals }))
+    };
+    attempt(false)
+        .or_else(|problem: crate::diagnostic::Diagnostic| if problem.is_limit { attempt(true) } else { Err(problem) })
+}
+
+impl<'a> Lowerer<'a> {
+    fn top_level(&mut self, file: &'a Function, constants: &[Constant]) -> Result<()> {
+        let prelude = &*library::PRELUDE;
+        self.open_scope(prelude, None);
+        self.statements(&prelude.body, Context::new(PRELUDE, None))?;
+        for function in prelude.definitions() {
+            if let Some(Operand::Function(Callable::Closure(closure))) = self.peek(&function.name, PRELUDE) {
+                self.prelude.insert(&function.name, closure);
+            }
+        }
+        self.program.global_count = 0;
+        let set: Vec<_> = constants.iter().filter(|constant| constant.setting.is_some()).collect();
+        self.open_scope(file, None);
+        for (number, statement) in file.body.iter().enumerate().filter(|(_, statement)| !is_type_alias(statement)) {
+            self.statement(statement, Context::new(FILE, None))?;
+            for constant in set.iter().filter(|constant| constant.statement == number) {
+                if let (Some(setting), Some(slot)) = (constant.setting, self.global_slot(&constant.name)) {
+                    let old = self.apply(Op::Global(slot), [], statement.span);
+                    let new = self.apply(Op::Override(setting), [old], statement.span);
+                    self.apply(Op::SetGlobal(slot), [new], statement.span);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, signature: &Signature) -> Result<usize> {
+        let Some(Operand::Function(Callable::Closure(closure))) = self.peek(signature.name, FILE) else {
+            unreachable!("a signature is read from a definition at the top level");
+        };
+        let span = closure.function.span;
+        // `moves` is asked once for each position, so a cache on it would only hold memory.
+        let is_moves = matches!(signature.purpose, Purpose::Moves | Purpose::GatheredMoves);
+        let uncached = || Closure { cache: None, defaults: closure.defaults.clone(), ..*closure };
+        let callable = Callable::Closure(if is_moves { Rc::new(uncached()) } else { closure.clone() });
+
+        let procedure = self.declare_procedure(None);
+        let count = signature.as_list.len() + usize::from(signature.takes_player);
+        self.define_procedure(procedure, count, |this, parameters| {
+            let mut arguments = Arguments::default();
+            for (index, &value) in parameters.iter().enumerate() {
+                let is_list = signature.as_list.get(index) == Some(&true);
+                let value = if is_list { this.apply(Op::Convert(Tag::List), [value], span) } else { value };
+                arguments.positional.push(Operand::Term(value));
+            }
+            this.call_entry(signature.purpose, callable, arguments, span)
+        })?;
+        Ok(procedure)
+    }
+
+    fn call_entry(
+        &mut self,
+        purpose: Purpose,
+        callable: Callable<'a>,
+        arguments: Arguments<'a>,
+        span: Span,
+    ) -> Result<Term> {
+        let emit = |this: &mut Self, successor, span| Ok(_ = this.apply(Op::Emit, [successor], span));
+        if purpose == Purpose::Moves {
+            return self.call_with(callable, arguments, Some(&emit), span).map(|_| Term::None);
+        }
+        if purpose == Purpose::GatheredMoves {
+            let late = self.apply(Op::Make(Tag::List), [], span);
+            let gather = |this: &mut Self, successor, span| Ok(_ = this.apply(Op::Gather, [late, successor], span));
+            self.call_with(callable, arguments, Some(&gather), span)?;
+            return self.each_of(Operand::Term(late), span, &emit).map(|()| Term::None);
+        }
+        let result = self.call_with(callable, arguments, None, span)?;
+        let result = self.term(result, span)?;
+        Ok(match purpose {
+            Purpose::Start => self.apply(Op::Emit, [result], span),
+            Purpose::Test => self.apply(Op::Truth, [result], span),
+            _ => result,
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! From syntax to steps: names are resolved, calls inlined, and generators fused with the loops that consume them.
+//!
+//! Functions and running generators exist only here, as [`Operand`]s. What reaches the tree is values alone.
+
+mod arguments;
+mod calls;
+mod entries;
+mod expressions;
+mod procedures;
+mod scopes;
+mod statements;
+mod targets;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use entries::{Entries, lower};
+use foldhash::HashMap;
+
+use self::procedures::Outlining;
+use self::scopes::{Scope, ScopeId};
+use crate::diagnostic::{Diagnostic, Result, Span, limit};
+use crate::op::Op;
+use crate::runtime::Tag;
+use crate::syntax::Function;
+use crate::tree::{Label, Program, Site, Step, Term, Var, with_stack};
+
+const MAX_STEPS: usize = 150_000;
+const MAX_DEPTH: usize = 5000;
+
+/// What an expression stands for.
+#[derive(Clone)]
+enum Operand<'a> {
+    /// Never a variable that the file can assign.
+    Term(Term),
+    /// A value that was computed while the file loaded.
+    Global(usize),
+    Function(Callable<'a>),
+    /// A generator that has its arguments, and runs wherever it is consumed.
+    Stream(Rc<Invocation<'a>>),
+    Module(&'a str),
+    /// An imported name that must not be used, or only in annotations.
+    Unusable(Diagnostic),
+}
+
+#[derive(Clone)]
+enum Callable<'a> {
+    Closure(Rc<Closure<'a>>),
+    Primitive(&'a str),
+    /// The function, and the object that is its first argument.
+    Method(Rc<Closure<'a>>, Rc<Operand<'a>>),
+    /// The test, and the function for each answer.
+    Either(Rc<(Operand<'a>, Callable<'a>, Callable<'a>)>),
+}
+
+struct Closure<'a> {
+    function: &'a Function,
+    scope: ScopeId,
+    /// One for each parameter.
+    defaults: Vec<Option<Operand<'a>>>,
+    cache: Option<Cache>,
+}
+
+#[derive(Clone, Copy)]
+enum Cache {
+    /// Of a top-level function: it lasts from position to position.
+    Lasting(usize),
+    /// Of a nested function: a dict that lives as long as the function does.
+    Local(Term),
+}
+
+struct Invocation<'a> {
+    closure: Rc<Closure<'a>>,
+    /// One for each parameter.
+    arguments: Vec<Operand<'a>>,
+    span: Span,
+}
+
+/// Lowers what is done with each item of a loop. The span is where the item came from.
+type Consumer<'a, 'c> = &'c dyn Fn(&mut Lowerer<'a>, Term, Span) -> Result<()>;
+
+/// Where a function's result goes.
+#[derive(Clone, Copy)]
+enum Destination<'a, 'c> {
+    Into(Var),
+    /// The result is looped over, so a generator that is returned need not be stored.
+    Each(Consumer<'a, 'c>),
+    Nowhere,
+}
+
+/// What surrounds the code being lowered.
+#[derive(Clone, Copy)]
+struct Context<'a, 'c> {
+    scope: ScopeId,
+    /// Inside the prelude, the user's call, which gets the blame for any error.
+    caller: Option<Span>,
+    /// Where `break` and `continue` go.
+    looping: Option<(Label, Label)>,
+    returning: Option<(Label, Destination<'a, 'c>)>,
+    yielding: Option<Consumer<'a, 'c>>,
+}
+
+impl Context<'_, '_> {
+    fn new(scope: ScopeId, caller: Option<Span>) -> Self {
+        Self { scope, caller, looping: None, returning: None, yielding: None }
+    }
+
+    fn blamed(&self, span: Span) -> Span {
+        self.caller.unwrap_or(span)
+    }
+}
+
+#[derive(Default)]
+struct Lowerer<'a> {
+    program: Program,
+    scopes: Vec<Scope<'a>>,
+    prelude: HashMap<&'a str, Rc<Closure<'a>>>,
+    outlining: Outlining<'a>,
+    /// The procedure and the block that steps now go to.
+    procedure: usize,
+    steps: Vec<Step>,
+    /// The procedure that each label belongs to.
+    label_owners: Vec<usize>,
+    cache_count: usize,
+    step_count: usize,
+    depth: usize,
+    is_wide: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    fn var(&mut self) -> Var {
+        self.program.owners.push(self.procedure);
+        Var(self.program.owners.len() - 1)
+    }
+
+    fn label(&mut self) -> Label {
+        self.label_owners.push(self.procedure);
+        Label(self.label_owners.len() - 1)
+    }
+
+    fn push(&mut self, step: Step) {
+        self.step_count += 1;
+        self.steps.push(step);
+    }
+
+    fn copy(&mut self, to: Var, from: Term) {
+        self.push(Step::Copy { to, from });
+    }
+
+    fn apply(&mut self, op: Op, arguments: impl Into<Vec<Term>>, span: Span) -> Term {
+        self.apply_at(op, arguments.into(), Site { span, complaint: None })
+    }
+
+    fn apply_at(&mut self, op: Op, arguments: Vec<Term>, site: Site) -> Term {
+        // These decide which branches are lowered at all, as in `x if key is None else key(x)`.
+        let known = match (op, &arguments[..]) {
+            (_, [Term::Var(_)]) => None,
+            (Op::Is(tag), &[term]) => {
+                Some(matches!((tag, term), (Tag::None, Term::None) | (Tag::Unbound, Term::Unbound)))
+            }
+            (Op::Truth | Op::Not, &[term]) => {
+                Some(matches!(term, Term::Int(number) if number != 0) == (op == Op::Truth))
+            }
+            _ => None,
+        };
+        if let Some(truth) = known {
+            return Term::Int(truth.into());
+        }
+        if let Op::Convert(tag @ (Tag::Split | Tag::Forced)) = op {
+            self.program.made.push(tag);
+        }
+        let to = self.var();
+        self.push(Step::Apply { to, op, arguments, site });
+        Term::Var(to)
+    }
+
+    /// Fails when it is reached.
+    fn fail(&mut self, complaint: Diagnostic, span: Span) {
+        self.apply_at(Op::Fail, Vec::new(), Site { span, complaint: Some(Arc::from(complaint)) });
+    }
+
+    /// Guards each level of recursion.
+    fn nested<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth > MAX_DEPTH || self.step_count > MAX_STEPS {
+            let problem = limit("the file is too large to compile once its functions are inlined").at(span);
+            return Err(
+                problem.help("use loops rather than long listings, and let recursion call a function by its name")
+            );
+        }
+        self.depth += 1;
+        self.step_count += 1;
+        let result = with_stack(|| work(self));
+        self.depth -= 1;
+        result.map_err(|problem| problem.at(span))
+    }
+
+    /// The steps that `work` adds, kept apart.
+    fn captured<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<Step>, T)> {
+        let outer = std::mem::take(&mut self.steps);
+        let result = work(self);
+        Ok((std::mem::replace(&mut self.steps, outer), result?))
+    }
+
+    /// `work` may leave by its label.
+    fn block(&mut self, work: impl FnOnce(&mut Self, Label) -> Result<()>) -> Result<()> {
+        let label = self.label();
+        let (body, ()) = self.captured(|this| work(this, label))?;
+        self.push(Step::Block { label, body });
+        Ok(())
+    }
+
+    /// `arm` lowers the branch for each answer that `test`, which is 0 or 1, may give.
+    fn branch(&mut self, test: Term, mut arm: impl FnMut(&mut Self, bool) -> Result<()>) -> Result<()> {
+        if let Term::Int(truth) = test {
+            return arm(self, truth != 0);
+        }
+        let (then, ()) = self.captured(|this| arm(this, true))?;
+        let (otherwise, ()) = self.captured(|this| arm(this, false))?;
+        let label = self.label();
+        self.push(Step::If { label, test, then, otherwise });
+        Ok(())
+    }
+
+    /// The value of whichever branch is taken.
+    fn choose(&mut self, test: Term, mut arm: impl FnMut(&mut Self, bool) -> Result<Term>) -> Result<Term> {
+        if let Term::Int(truth) = test {
+            return arm(self, truth != 0);
+        }
+        let result = self.var();
+        self.branch(test, |this, truth| arm(this, truth).map(|value| this.copy(result, value)))?;
+        Ok(Term::Var(result))
+    }
+
+    fn repeat(
+        &mut self,
+        span: Span,
+        test: impl FnOnce(&mut Self) -> Result<Term>,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (head, test) = self.captured(test)?;
+        let (body, ()) = self.captured(body)?;
+        let label = self.label();
+        self.push(Step::Loop { label, head, test, body, site: Site { span, complaint: None } });
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Truth, equality, order and hashing.
+
+use std::cmp::Ordering;
+
+use super::machine::Machine;
+use super::rows::Stride;
+use super::table::Table;
+use super::value::{Items, Tag, Value};
+use crate::diagnostic::{Result, limit, mistake};
+use crate::op::Comparison;
+
+const MAX_NESTING: usize = 200;
+
+/// The depth inside one more container.
+pub fn deeper(depth: usize) -> Result<usize> {
+    if depth < MAX_NESTING {
+        return Ok(depth + 1);
+    }
+    Err(limit(format!("a value nests more than {MAX_NESTING} deep")).help("check that no list holds itself"))
+}
+
+fn is_set_like(value: Value) -> bool {
+    matches!(value.tag(), Tag::Set | Tag::FrozenSet | Tag::Keys | Tag::Items)
+}
+
+fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+impl Machine {
+    pub fn truth(value: Value) -> bool {
+        match value.tag() {
+            Tag::Int => value.word() != 0,
+            Tag::None | Tag::Unbound => false,
+            Tag::Big | Tag::Iterator | Tag::Split | Tag::Forced => true,
+            _ => !matches!(Self::len(value), Ok(0)),
+        }
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison, a: Value, b: Value) -> Result<bool> {
+        match comparison {
+            Comparison::Eq => self.equal(a, b, 0),
+            Comparison::Ne => Ok(!self.equal(a, b, 0)?),
+            _ if is_set_like(a) && is_set_like(b) => {
+                let (a, b) = (self.members(a)?, self.members(b)?);
+                let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+                Ok(comparison.holds(a.len().cmp(&b.len())) && self.is_subset(small, large, 0)?)
+            }
+            _ => Ok(comparison.holds(self.order(a, b, 0)?)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn equal(&mut self, a: Value, b: Value, depth: usize) -> Result<bool> {
+        if a == b || a.tag() == Tag::Int || b.tag() == Tag::Int { Ok(a == b) } else { self.equal_objects(a, b, depth) }
+    }
+
+    fn equal_objects(&mut self, a: Value, b: Value, depth: usize) -> Result<bool> {
+        let depth = deeper(depth)?;
+        if is_set_like(a) && is_set_like(b) {
+            let (a, b) = (self.members(a)?, self.members(b)?);
+            return Ok(a.len() == b.len() && self.is_subset(a, b, depth)?);
+        }
+        if a.tag() != b.tag() {
+            return Ok(false);
+        }
+        if let (Some(a), Some(b)) = (Stride::of(a), Stride::of(b)) {
+            return Ok(a.essence() == b.essence());
+        }
+        match (a.record().zip(b.record()), a.table().zip(b.table())) {
+            (Some((a, b)), _) => {
+                Ok(a.len() == b.len() && self.first_difference(a.items(), b.items(), depth)?.is_none())
+            }
+            (_, Some((x, y))) if a.tag() == Tag::Dict => Ok(self.covers(x, y, depth)? && self.covers(y, x, depth)?),
+            _ => Ok(a.tag() == Tag::Big && a.integer() == b.integer()),
+        }
+    }
+
+    fn first_difference(&mut self, a: Items, b: Items, depth: usize) -> Result<Option<(Value, Value)>> {
+        self.spend(a.len().min(b.len()))?;
+        for (a, b) in a.iter().zip(b) {
+            if !self.equal(a.get(), b.get(), depth)? {
+                return Ok(Some((a.get(), b.get())));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_subset(&mut self, small: &Table, large: &Table, depth: usize) -> Result<bool> {
+        for (key, _) in small.entries() {
+            if self.locate(large, key, depth)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the second dict agrees with every entry of the first. Between counters, a missing count is zero.
+    fn covers(&mut self, a: &Table, b: &Table, depth: usize) -> Result<bool> {
+        let missing = if a.is_counter && b.is_counter { Value::int(0) } else { Value::UNBOUND };
+        for (key, value) in a.entries() {
+            let other = self.locate(b, key, depth)?.map_or(missing, |entry| b.value(entry));
+            if !self.equal(value, other, depth)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn order(&mut self, a: Value, b: Value, depth: usize) -> Result<Ordering> {
+        if let (Some(a), Some(b)) = (a.integer(), b.integer()) {
+            return Ok(a.cmp(&b));
+        }
+        let is_move = |value: Value| matches!(value.tag(), Tag::Split | Tag::Forced);
+        let alike = a.tag() == b.tag() && a.tag().is_row() || is_move(a) && is_move(b);
+        let Some((x, y)) = a.record().zip(b.record()).filter(|_| alike) else {
+            let problem = mistake(format!("{} and {} cannot be put in order", a.tag().noun(), b.tag().noun()));
+            return Err(problem.help("compare integers with integers, tuples with tuples and lists with lists"));
+        };
+        let depth = deeper(depth)?;
+        match self.first_difference(x.items(), y.items(), depth)? {
+            Some((a, b)) => self.order(a, b, depth),
+            None => Ok(x.len().cmp(&y.len())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn hash(&mut self, value: Value, depth: usize) -> Result<u64> {
+        value.small().map_or_else(|| self.hash_object(value, depth), |number| Ok(mix(1, number as u64)))
+    }
+
+    fn hash_object(&mut self, value: Value, depth: usize) -> Result<u64> {
+        let depth = deeper(depth)?;
+        match (value.tag(), value.record(), value.table()) {
+            (Tag::Tuple | Tag::Split | Tag::Forced, Some(row), _) => {
+                self.spend(row.len())?;
+                row.values().try_fold(2, |hash, item| Ok(mix(mix(hash, 3), self.hash(item, depth)?)))
+            }
+            (Tag::FrozenSet, _, Some(set)) => {
+                self.spend(set.len())?;
+                set.entries().try_fold(4u64, |hash, (key, _)| Ok(hash.wrapping_add(self.hash(key, depth)?)))
+            }
+            (Tag::Big | Tag::None | Tag::Range, ..) => Ok(mix(5, value.integer().unwrap_or_default() as u64)),
+            (tag, ..) => Err(mistake(format!("{} cannot be in a set, a key, or cached on", tag.noun()))
+                .help("use `tuple(...)` for a list, and `frozenset(...)` for a set")),
+        }
+    }
+}

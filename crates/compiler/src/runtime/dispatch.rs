@@ -1,0 +1,92 @@
+//! From an operation to the code that does it.
+
+use super::machine::Machine;
+use super::value::{Tag, Value};
+use crate::diagnostic::{Diagnostic, Result, mistake};
+use crate::op::{Comparison, Op};
+
+#[cold]
+pub fn frozen() -> Diagnostic {
+    mistake("top-level values, and the results of cached functions, cannot be changed")
+        .help("change a copy, such as `list(x)`; to remember results, put `@cache` on a function")
+}
+
+/// `what` is said of the value, as in "has no length".
+#[cold]
+pub fn wrong_kind(value: Value, what: &str) -> Diagnostic {
+    let problem = mistake(format!("{} {what}", value.tag().noun()));
+    match value.tag() {
+        Tag::Int => problem.help("if this is a parameter that should be a row, annotate it: `row: tuple`"),
+        Tag::None => problem.help("a function that ends without `return` gives None, as do `append` and `sort`"),
+        Tag::Iterator | Tag::Keys | Tag::Values | Tag::Items => problem.help("make a list of it first: `list(...)`"),
+        _ => problem,
+    }
+}
+
+impl Machine {
+    pub fn apply(&mut self, op: Op, arguments: &[Value]) -> Result<Value> {
+        let none = |()| Value::NONE;
+        let count = |count: usize| Value::int(count as i64);
+        match (op, arguments) {
+            (Op::Arithmetic(op), &[a, b]) => self.arithmetic(op, a, b),
+            (Op::InPlace(op), &[a, b]) => self.in_place(op, a, b),
+            (Op::Compare(comparison), &[a, b]) => self.compare(comparison, a, b).map(Value::from),
+            (Op::Truth, &[a]) => Ok(Self::truth(a).into()),
+            (Op::Min, &[a, b]) => Ok(if self.compare(Comparison::Lt, b, a)? { b } else { a }),
+            (Op::Max, &[a, b]) => Ok(if self.compare(Comparison::Gt, b, a)? { b } else { a }),
+            (Op::Abs | Op::Int | Op::BitLength | Op::BitCount | Op::Gcd | Op::Isqrt | Op::Comb | Op::PowMod, _)
+            | (Op::Join, _) => self.integer_function(op, arguments),
+
+            (Op::Make(Tag::Range), &[start, stop, step]) => self.range(start, stop, step),
+            (Op::Make(tag), _) => self.heap.row(tag, arguments.len(), arguments.iter().copied()),
+            (Op::Literal(number), _) => self.constant(number),
+            (Op::Convert(tag), &[source]) => self.convert(tag, source),
+            (Op::Counter, &[source]) => self.counter(source),
+            (Op::DefaultDict, &[default, source]) => self.default_dict(default, source),
+            (Op::Len, &[a]) => Self::len(a).map(count),
+            (Op::Contains, &[container, item]) => self.contains(container, item).map(Value::from),
+            (Op::CountDistinct, &[source]) => self.count_distinct(source).map(count),
+            (Op::Index, &[container, key]) => self.index(container, key),
+            (Op::SetIndex, &[container, key, item]) => self.set_index(container, key, item).map(none),
+            (Op::DeleteIndex, &[container, key]) => self.delete_index(container, key).map(none),
+            (Op::Slice, &[row, start, stop, step]) => self.slice(row, [start, stop, step]),
+            (Op::SetSlice, &[row, start, stop, step, new]) => self.set_slice(row, [start, stop, step], new).map(none),
+            (Op::DeleteSlice, &[row, start, stop, step]) => self.delete_slice(row, [start, stop, step]).map(none),
+            (Op::Unpack { count, exact }, &[source]) => self.unpack(source, count, exact),
+            (Op::Append | Op::Gather, &[list, item]) => self.heap.push(Self::list(list, "append")?, item).map(none),
+            (Op::Extend, &[list, source]) => self.extend(list, source).map(none),
+            (Op::Pop, &[container, key, default]) => self.pop(container, key, default),
+            (Op::Insert, &[list, index, item]) => self.insert(list, index, item).map(none),
+            (Op::Remove, &[container, item]) => self.remove(container, item).map(none),
+            (Op::Sort, &[list, keys, downwards]) => self.sort(list, keys, Self::truth(downwards)).map(none),
+            (Op::Reverse, &[list]) => self.reverse(list).map(none),
+            (Op::Reversible, &[source]) => self.reversible(source),
+            (Op::Copy, &[source]) => self.copy(source),
+            (Op::Count, &[row, item]) => self.count(row, item).map(count),
+            (Op::Find, &[row, item, start, stop]) => self.find(row, item, start, stop).map(count),
+            (Op::Add, &[set, item]) => self.add(set, item).map(none),
+            (Op::Discard, &[set, item]) => self.discard(set, item).map(|_| Value::NONE),
+            (Op::Get, &[dict, key, default]) => self.get(dict, key, default),
+
+            (Op::Walk, &[source]) if source.tag().is_row() => Ok(source),
+            (Op::Walk, &[source]) => self.convert(Tag::Iterator, source),
+            (Op::More, &[walk, at]) => self.more(walk, at).map(Value::from),
+
+            (Op::Defined, _) => Err(mistake("this name has no value here").help("assign it on every path before this")),
+            (Op::Global(slot), _) => Ok(self.globals[slot]),
+            (Op::SetGlobal(slot), &[value]) => {
+                self.globals.get_mut(slot).map(|old| *old = value).map(none).ok_or_else(frozen)
+            }
+            (Op::Override(number), &[old]) => self.overridden(number, old),
+            (Op::Recall(cache), &[key]) => self.recall(cache, key),
+            (Op::Remember(cache), &[key, result]) => self.remember(cache, key, result),
+            (Op::Emit, &[successor]) => self.emit(successor).map(none),
+            (Op::Poll, _) => self.poll().map(none),
+            (Op::GrowOutput, _) if self.ranking.is_some() => self.ranks.grow(1).map(none),
+            (Op::GrowOutput, &[words]) => self.words.grow(words.word() as usize).map(none),
+            (Op::LeaveRanking, _) => Err(mistake("a move leaves the table")),
+            // `Op::Fail` gets its words from its site.
+            _ => Err(mistake(format!("{op:?} cannot be done here"))),
+        }
+    }
+}

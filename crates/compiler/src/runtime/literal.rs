@@ -1,0 +1,78 @@
+//! Between values and the literals of long constants and of `--set`.
+
+use sprague_core::Literal;
+
+use super::machine::Machine;
+use super::rows::Stride;
+use super::value::{Tag, Value};
+use crate::diagnostic::Result;
+
+/// Parameters with more numbers than this are not listed.
+const MAX_LISTED: usize = 100_000;
+const MAX_LISTED_DEPTH: usize = 8;
+
+impl Machine {
+    pub(super) fn constant(&mut self, number: usize) -> Result<Value> {
+        let environment = self.environment.clone();
+        self.value_of(&environment.literals[number], Tag::List)
+    }
+
+    /// `square` is what square brackets become.
+    fn value_of(&mut self, literal: &Literal, square: Tag) -> Result<Value> {
+        match literal {
+            Literal::Int(number) => Ok(Value::int(*number)),
+            Literal::List(items) => self.row_of_literals(square, items, square),
+            Literal::Tuple(items) => self.row_of_literals(Tag::Tuple, items, square),
+        }
+    }
+
+    fn row_of_literals(&mut self, tag: Tag, items: &[Literal], square: Tag) -> Result<Value> {
+        self.spend(items.len())?;
+        let values = items.iter().map(|item| self.value_of(item, square)).collect::<Result<Vec<_>>>()?;
+        self.heap.row(tag, values.len(), values.into_iter())
+    }
+
+    /// What the user set, as the same kind of value as `old`.
+    pub(super) fn overridden(&mut self, number: usize, old: Value) -> Result<Value> {
+        let environment = self.environment.clone();
+        let setting = &environment.settings[number];
+        let tag = match old.tag() {
+            Tag::Int | Tag::None => return Ok(Value::int(setting.integer()?)),
+            tag @ (Tag::List | Tag::Set | Tag::FrozenSet | Tag::Dict) => tag,
+            _ => Tag::Tuple,
+        };
+        let square = if tag.is_set() { Tag::Tuple } else { Tag::List };
+        let first =
+            Stride::of(old).map_or_else(|| self.items(old).map(|items| items.first().cloned()), |_| Ok(None))?;
+        let holds_rows = tag == Tag::Dict || first.is_some_and(|item| item.get().tag().is_row());
+        let mut items = self.row_of_literals(Tag::Tuple, setting.items(), square)?;
+        if holds_rows && setting.is_one_tuple() && setting.integers().is_ok() {
+            items = self.heap.row(Tag::Tuple, 1, std::iter::once(items))?;
+        }
+        match old.table().filter(|_| tag == Tag::Dict) {
+            Some(dict) => self.new_dict(items, dict.default, dict.is_counter),
+            None => self.convert(tag, items),
+        }
+    }
+
+    /// The value as `--set` would take it, if it can be written so.
+    pub fn literal_of(value: Value) -> Option<Literal> {
+        literal_within(value, &mut MAX_LISTED.clone(), 0)
+    }
+}
+
+fn literal_within(value: Value, room: &mut usize, depth: usize) -> Option<Literal> {
+    *room = room.checked_sub(1).filter(|_| depth < MAX_LISTED_DEPTH)?;
+    let mut inner = |item| literal_within(item, room, depth + 1);
+    let items: Option<Vec<_>> = match (value.tag(), value.row(), value.table(), Stride::of(value)) {
+        (Tag::Int, ..) => return Some(Literal::Int(value.word())),
+        (_, Some(row), ..) => row.values().map(inner).collect(),
+        (Tag::Set | Tag::FrozenSet, _, Some(set), _) => set.entries().map(|(key, _)| inner(key)).collect(),
+        (Tag::Dict, _, Some(dict), _) => {
+            dict.entries().map(|(key, value)| Some(Literal::Tuple(vec![inner(key)?, inner(value)?]))).collect()
+        }
+        (.., Some(range)) => (0..range.count).map(|index| inner(Value::int(range.at(index)))).collect(),
+        _ => None,
+    };
+    items.map(if value.tag() == Tag::Tuple && depth > 0 { Literal::Tuple } else { Literal::List })
+}

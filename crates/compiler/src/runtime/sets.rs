@@ -1,0 +1,259 @@
+//! Sets, dicts and counters, and the caches made of them.
+
+use std::cell::Cell;
+use std::mem;
+
+use super::compare::deeper;
+use super::dispatch::wrong_kind;
+use super::machine::Machine;
+use super::numbers::integer;
+use super::table::Table;
+use super::value::{Tag, Value};
+use crate::diagnostic::{Diagnostic, Result, mistake};
+use crate::op::Arithmetic;
+
+#[cold]
+pub fn missing_key(key: Value) -> Diagnostic {
+    mistake(format!("there is no key {key}")).help("test with `in` first, or use `get` or `discard`")
+}
+
+fn table_of(value: Value, tag: Tag, method: &str) -> Result<&'static Table> {
+    value.table().filter(|_| value.tag() == tag).ok_or_else(|| wrong_kind(value, &format!("has no `{method}`")))
+}
+
+impl Machine {
+    pub(super) fn new_set(&mut self, source: Value) -> Result<&'static Table> {
+        let set = self.new_table(Value::UNBOUND, false)?;
+        self.items(source)?.iter().try_for_each(|item| self.put(set, item.get(), Value::UNBOUND))?;
+        Ok(set)
+    }
+
+    /// A table, not to be changed, whose keys are the items of `source`.
+    pub(super) fn members(&mut self, source: Value) -> Result<&'static Table> {
+        source
+            .table()
+            .filter(|_| !matches!(source.tag(), Tag::Values | Tag::Items))
+            .map_or_else(|| self.new_set(source), Ok)
+    }
+
+    pub(super) fn count_distinct(&mut self, source: Value) -> Result<usize> {
+        const COMPARED_IN_PAIRS: usize = 24;
+        let items = self.items(source)?;
+        if items.len() <= COMPARED_IN_PAIRS && items.iter().all(|item| item.get().tag() == Tag::Int) {
+            let is_first = |&index: &usize| !items[..index].contains(&items[index]);
+            return Ok((0..items.len()).filter(is_first).count());
+        }
+        let list = self.heap.row(Tag::List, items.len(), items.iter().map(Cell::get))?;
+        Ok(self.new_set(list)?.len())
+    }
+
+    /// A dict of the entries of a dict, or of pairs.
+    pub(super) fn new_dict(&mut self, source: Value, default: Value, is_counter: bool) -> Result<Value> {
+        let dict = self.new_table(default, is_counter)?;
+        self.update(dict, source)?;
+        Ok(Value::object(Tag::Dict, dict))
+    }
+
+    pub(super) fn update(&mut self, dict: &Table, source: Value) -> Result<()> {
+        if let Some(other) = source.table().filter(|_| source.tag() == Tag::Dict) {
+            self.spend(other.keys.len())?;
+            return other.entries().try_for_each(|(key, value)| self.put(dict, key, value));
+        }
+        for pair in self.items(source)? {
+            let pair = self.exactly(pair.get(), 2, true)?;
+            self.put(dict, pair[0].get(), pair[1].get())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn default_dict(&mut self, default: Value, source: Value) -> Result<Value> {
+        self.new_dict(source, default, false)
+    }
+
+    pub(super) fn counter(&mut self, source: Value) -> Result<Value> {
+        if source.tag() == Tag::Dict {
+            return self.new_dict(source, Value::int(0), true);
+        }
+        let counter = self.new_table(Value::int(0), true)?;
+        for item in self.items(source)? {
+            let seen = self.locate(counter, item.get(), 0)?.map_or(0, |entry| counter.value(entry).word());
+            self.put(counter, item.get(), Value::int(seen + 1))?;
+        }
+        Ok(Value::object(Tag::Dict, counter))
+    }
+
+    pub(super) fn get(&mut self, dict: Value, key: Value, default: Value) -> Result<Value> {
+        let dict = table_of(dict, Tag::Dict, "get")?;
+        Ok(self.locate(dict, key, 0)?.map_or(default, |entry| dict.value(entry)))
+    }
+
+    pub(super) fn look_up(&mut self, dict: &Table, key: Value) -> Result<Value> {
+        if let Some(entry) = self.locate(dict, key, 0)? {
+            return Ok(dict.value(entry));
+        }
+        if dict.default == Value::UNBOUND {
+            return Err(missing_key(key));
+        }
+        // A frozen dict cannot keep the new value, so nothing may be added to that value either.
+        if dict.is_counter || dict.keys.is_frozen() {
+            return Ok(dict.default);
+        }
+        let (key, value) = (self.deep_copy(key, false, 0)?, self.deep_copy(dict.default, false, 0)?);
+        self.put(dict, key, value)?;
+        Ok(value)
+    }
+
+    /// Removes a key, and gives what it held if it was there.
+    pub(super) fn take(&mut self, table: &Table, key: Value) -> Result<Option<Value>> {
+        table.require_thawed()?;
+        Ok(self.locate(table, key, 0)?.inspect(|&entry| table.remove(entry)).map(|entry| table.value(entry)))
+    }
+
+    pub(super) fn add(&mut self, set: Value, item: Value) -> Result<()> {
+        self.put(table_of(set, Tag::Set, "add")?, item, Value::UNBOUND)
+    }
+
+    pub(super) fn discard(&mut self, set: Value, item: Value) -> Result<bool> {
+        Ok(self.take(table_of(set, Tag::Set, "discard")?, item)?.is_some())
+    }
+
+    /// `a op b` for two sets, views, dicts or counters, or `None` if Python has no such operator.
+    pub(super) fn combine(&mut self, op: Arithmetic, a: Value, b: Value) -> Result<Option<Value>> {
+        use Arithmetic::*;
+        let is_view = |value: Value| matches!(value.tag(), Tag::Keys | Tag::Items);
+        if matches!(op, And | Or | Sub | Xor) && (a.tag().is_set() && b.tag().is_set() || is_view(a) || is_view(b)) {
+            let (x, y) = (self.members(a)?, self.members(b)?);
+            let result = self.new_table(Value::UNBOUND, false)?;
+            self.spend(x.keys.len())?;
+            for (key, _) in x.entries() {
+                if op == Or || self.locate(y, key, 0)?.is_some() == (op == And) {
+                    self.put(result, key, Value::UNBOUND)?;
+                }
+            }
+            for (key, _) in y.entries().take(if matches!(op, Or | Xor) { usize::MAX } else { 0 }) {
+                if self.locate(x, key, 0)?.is_none() {
+                    self.put(result, key, Value::UNBOUND)?;
+                }
+            }
+            return Ok(Some(Value::object(
+                if b.tag().is_set() && a.tag().is_set() { a.tag() } else { Tag::Set },
+                result,
+            )));
+        }
+        let Some((x, y)) = a.table().zip(b.table()).filter(|_| a.tag() == Tag::Dict && b.tag() == Tag::Dict) else {
+            return Ok(None);
+        };
+        if x.is_counter && y.is_counter && matches!(op, Add | Sub | And | Or) {
+            return self.combine_counts(op, x, y).map(Some);
+        }
+        if op != Or {
+            return Ok(None);
+        }
+        let kind = [x, y].into_iter().find(|table| !table.is_counter && table.default != Value::UNBOUND);
+        let merged = self.new_table(kind.map_or(Value::UNBOUND, |table| table.default), false)?;
+        self.update(merged, a)?;
+        self.update(merged, b)?;
+        Ok(Some(Value::object(Tag::Dict, merged)))
+    }
+
+    fn combine_counts(&mut self, op: Arithmetic, x: &Table, y: &Table) -> Result<Value> {
+        let result = self.new_table(Value::int(0), true)?;
+        for (key, _) in x.entries().chain(y.entries()) {
+            let (a, b) = (integer(self.look_up(x, key)?)?, integer(self.look_up(y, key)?)?);
+            let count = match op {
+                Arithmetic::And => self.number(Some(a.min(b)), String::new)?,
+                Arithmetic::Or => self.number(Some(a.max(b)), String::new)?,
+                _ => self.integer_arithmetic(op, a, b)?,
+            };
+            if integer(count)? > 0 {
+                self.put(result, key, count)?;
+            }
+        }
+        Ok(Value::object(Tag::Dict, result))
+    }
+
+    /// `set op= other`, in time that follows the size of `other`.
+    pub(super) fn change_set(&mut self, op: Arithmetic, set: &Table, other: Value) -> Result<()> {
+        for item in self.items(other)?.iter().map(Cell::get) {
+            let was_there = op != Arithmetic::Or && self.take(set, item)?.is_some();
+            if op != Arithmetic::Sub && !was_there {
+                self.put(set, item, Value::UNBOUND)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// With `lasting`, what is frozen already is shared rather than copied.
+    fn deep_copy(&mut self, value: Value, lasting: bool, depth: usize) -> Result<Value> {
+        if lasting && value.is_frozen() {
+            return Ok(value);
+        }
+        let depth = deeper(depth)?;
+        self.spend(1)?;
+        if let Some(row) = value.record() {
+            let copy = self.heap.row(value.tag(), row.len(), row.values())?;
+            for cell in copy.record().into_iter().flat_map(|copy| copy.items()) {
+                cell.set(self.deep_copy(cell.get(), lasting, depth)?);
+            }
+            return Ok(copy);
+        }
+        if let Some(table) = value.table() {
+            let default = self.deep_copy(table.default, lasting, depth)?;
+            let copy = self.new_table(default, table.is_counter)?;
+            for (key, value) in table.entries() {
+                let (key, value) = (self.deep_copy(key, lasting, depth)?, self.deep_copy(value, lasting, depth)?);
+                self.put(copy, key, value)?;
+            }
+            return Ok(Value::object(value.tag(), copy));
+        }
+        match value.tag() {
+            Tag::Big => self.number(value.integer(), String::new),
+            Tag::Iterator => Err(mistake("a generator cannot be cached, since it can be walked only once")
+                .help("return `tuple(...)` of it")),
+            _ => Ok(value),
+        }
+    }
+
+    /// Makes a value, and all that it reaches, unchangeable.
+    pub(super) fn freeze(value: Value) {
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            if value.is_frozen() {
+                continue;
+            }
+            let (table, cursor) = (value.table(), value.cursor());
+            for row in
+                value.record().into_iter().chain(table.into_iter().flat_map(|table| [&table.keys, &table.values]))
+            {
+                row.freeze();
+                pending.extend(row.values().filter(|item| !item.is_frozen()));
+            }
+            pending.extend(table.map(|table| table.default));
+            cursor.inspect(|cursor| cursor.window.freeze());
+        }
+    }
+
+    pub(super) fn recall(&mut self, cache: usize, key: Value) -> Result<Value> {
+        match self.caches.get(cache) {
+            Some(&dict) => self.get(dict, key, Value::UNBOUND),
+            None => self.hash(key, 0).map(|_| Value::UNBOUND),
+        }
+    }
+
+    /// Gives the frozen copy of the result, so that the first call behaves as the later ones do.
+    pub(super) fn remember(&mut self, cache: usize, key: Value, result: Value) -> Result<Value> {
+        let store = |machine: &mut Self| {
+            while machine.caches.len() <= cache {
+                let dict = machine.new_table(Value::UNBOUND, false)?;
+                machine.caches.push(Value::object(Tag::Dict, dict));
+            }
+            let (key, result) = (machine.deep_copy(key, true, 0)?, machine.deep_copy(result, true, 0)?);
+            Self::freeze(result);
+            machine.set_index(machine.caches[cache], key, result).map(|()| result)
+        };
+        mem::swap(&mut self.heap, &mut self.lasting_heap);
+        let stored = store(self);
+        mem::swap(&mut self.heap, &mut self.lasting_heap);
+        stored
+    }
+}

@@ -1,0 +1,132 @@
+//! The hash table behind sets and dicts. It keeps its entries in the order they came.
+
+use std::cell::Cell;
+use std::iter;
+
+use super::dispatch::frozen;
+use super::machine::Machine;
+use super::value::{Row, Value};
+use crate::diagnostic::Result;
+
+/// Up to this many entries, a scan is quicker than an index.
+const SCANNED: usize = 8;
+const EMPTY: usize = usize::MAX;
+
+pub struct Table {
+    /// Unbound where an entry was removed. The table is frozen when this row is.
+    pub keys: Row,
+    /// Empty in a set.
+    pub values: Row,
+    index: Cell<&'static [Cell<usize>]>,
+    len: Cell<usize>,
+    /// What a missing key gives a copy of, or unbound.
+    pub default: Value,
+    pub is_counter: bool,
+}
+
+impl Table {
+    pub fn len(&self) -> usize {
+        self.len.get()
+    }
+
+    pub fn value(&self, entry: usize) -> Value {
+        self.values.items().get(entry).map_or(Value::UNBOUND, Cell::get)
+    }
+
+    /// The keys, each with its value, which is unbound in a set.
+    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> + use<> {
+        let values = self.values.values().chain(iter::repeat(Value::UNBOUND));
+        self.keys.values().zip(values).filter(|&(key, _)| key != Value::UNBOUND)
+    }
+
+    pub fn require_thawed(&self) -> Result<()> {
+        if self.keys.is_frozen() { Err(frozen()) } else { Ok(()) }
+    }
+
+    pub fn remove(&self, entry: usize) {
+        self.keys.items()[entry].set(Value::UNBOUND);
+        self.len.set(self.len() - 1);
+    }
+
+    /// Takes over the contents of a table that is not used again.
+    pub fn replace(&self, other: &Self) {
+        self.keys.move_to(other.keys.items(), other.keys.len());
+        self.values.move_to(other.values.items(), other.values.len());
+        self.index.set(other.index.get());
+        self.len.set(other.len());
+    }
+
+    fn probes(&self, hash: u64) -> impl Iterator<Item = &'static Cell<usize>> + use<> {
+        let index = self.index.get();
+        let (before, after) = index.split_at(hash as usize & (index.len() - 1));
+        after.iter().chain(before)
+    }
+}
+
+impl Machine {
+    pub(super) fn new_table(&mut self, default: Value, is_counter: bool) -> Result<&'static Table> {
+        let (keys, values, index) = (Row::new(&[]), Row::new(&[]), Cell::new(&[][..]));
+        self.heap.object(Table { keys, values, index, len: Cell::new(0), default, is_counter })
+    }
+
+    pub(super) fn locate(&mut self, table: &Table, key: Value, depth: usize) -> Result<Option<usize>> {
+        // Also in a small table, since it is what refuses a list as a key.
+        let hash = self.hash(key, depth)?;
+        let keys = table.keys.items();
+        if table.index.get().is_empty() {
+            for (entry, candidate) in keys.iter().enumerate() {
+                if self.equal(candidate.get(), key, depth)? {
+                    return Ok(Some(entry));
+                }
+            }
+            return Ok(None);
+        }
+        for entry in table.probes(hash).map(Cell::get).take_while(|&entry| entry != EMPTY) {
+            self.spend(1)?;
+            if self.equal(keys[entry].get(), key, depth)? {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `value` is unbound for a set.
+    pub(super) fn put(&mut self, table: &Table, key: Value, value: Value) -> Result<()> {
+        table.require_thawed()?;
+        if let Some(entry) = self.locate(table, key, 0)? {
+            table.values.items().get(entry).inspect(|cell| cell.set(value));
+            return Ok(());
+        }
+        if table.keys.len() >= SCANNED.max(table.index.get().len() / 2) {
+            self.rebuild(table)?;
+        }
+        if value != Value::UNBOUND {
+            self.heap.push(&table.values, value)?;
+        }
+        self.heap.push(&table.keys, key)?;
+        table.len.set(table.len() + 1);
+        self.enter(table, table.keys.len() - 1)
+    }
+
+    fn enter(&mut self, table: &Table, entry: usize) -> Result<()> {
+        if !table.index.get().is_empty() {
+            let hash = self.hash(table.keys.items()[entry].get(), 0)?;
+            table.probes(hash).find(|slot| slot.get() == EMPTY).expect("the index is half empty").set(entry);
+        }
+        Ok(())
+    }
+
+    /// Drops removed entries and makes an index with room to grow.
+    fn rebuild(&mut self, table: &Table) -> Result<()> {
+        let size = (3 * table.len() + SCANNED).next_power_of_two();
+        let index = self.heap.cells(size, iter::empty(), EMPTY)?;
+        for (entry, (key, value)) in table.entries().enumerate() {
+            table.keys.items()[entry].set(key);
+            table.values.items().get(entry).inspect(|cell| cell.set(value));
+        }
+        table.keys.set_len(table.len());
+        table.values.set_len(table.values.len().min(table.len()));
+        table.index.set(index);
+        (0..table.len()).try_for_each(|entry| self.enter(table, entry))
+    }
+}

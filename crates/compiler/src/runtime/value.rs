@@ -1,0 +1,244 @@
+//! Values, as both Rust and generated code see them.
+//!
+//! A value that is not a number holds the address of an object in a [`super::heap::Heap`]. Nothing in a heap is
+//! freed or moved while a call runs, and no value outlives its call unless its heap does too. That is what the
+//! `'static` references here stand for. Objects change through `Cell`s; the only ones that threads share are frozen.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::fmt;
+use std::mem::offset_of;
+
+use itertools::Itertools;
+
+use super::table::Table;
+use super::walk::Cursor;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i64)]
+pub enum Tag {
+    /// Zero, so that one `or` tests two tags.
+    Int = 0,
+    Tuple,
+    List,
+    /// An integer that needs more than 64 bits.
+    Big,
+    None,
+    Range,
+    Split,
+    Forced,
+    Set,
+    FrozenSet,
+    Dict,
+    Keys,
+    Values,
+    Items,
+    Iterator,
+    /// What a variable holds before it is assigned. Last, so that a bound on a tag rules it out.
+    Unbound,
+}
+
+impl Tag {
+    pub fn from_number(number: i64) -> Self {
+        use Tag::*;
+        [
+            Int, Tuple, List, Big, None, Range, Split, Forced, Set, FrozenSet, Dict, Keys, Values, Items, Iterator,
+            Unbound,
+        ][number as usize]
+    }
+
+    pub fn is_row(self) -> bool {
+        matches!(self, Self::Tuple | Self::List)
+    }
+
+    pub fn is_set(self) -> bool {
+        matches!(self, Self::Set | Self::FrozenSet)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Int | Self::Big => "an integer",
+            Self::Tuple => "a tuple",
+            Self::List => "a list",
+            Self::None | Self::Unbound => "None",
+            Self::Range => "a range",
+            Self::Split => "a split",
+            Self::Forced => "a forced move",
+            Self::Set => "a set",
+            Self::FrozenSet => "a frozenset",
+            Self::Dict => "a dict",
+            Self::Keys | Self::Values | Self::Items => "a view of a dict",
+            Self::Iterator => "a generator",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Value {
+    tag: Tag,
+    word: i64,
+}
+
+pub type Items = &'static [Cell<Value>];
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::int(truth.into())
+    }
+}
+
+impl Value {
+    pub const NONE: Self = Self { tag: Tag::None, word: 0 };
+    pub const UNBOUND: Self = Self { tag: Tag::Unbound, word: 0 };
+
+    pub const fn int(word: i64) -> Self {
+        Self { tag: Tag::Int, word }
+    }
+
+    /// Puts together again what [`Self::tag`] and [`Self::word`] gave for a value that is still alive.
+    pub fn from_parts(tag: Tag, word: i64) -> Self {
+        Self { tag, word }
+    }
+
+    /// `object` must be of the type that the accessors below read for this tag.
+    pub(super) fn object<T>(tag: Tag, object: &'static T) -> Self {
+        Self { tag, word: std::ptr::from_ref(object).expose_provenance() as i64 }
+    }
+
+    pub fn tag(self) -> Tag {
+        self.tag
+    }
+
+    pub fn word(self) -> i64 {
+        self.word
+    }
+
+    fn target<T>(self, is_of_type: bool) -> Option<&'static T> {
+        // SAFETY: the tag says that the word is the address of a `T`, which is alive (see the module's note).
+        is_of_type.then(|| unsafe { &*std::ptr::with_exposed_provenance(self.word as usize) })
+    }
+
+    pub fn small(self) -> Option<i64> {
+        (self.tag == Tag::Int).then_some(self.word)
+    }
+
+    pub fn integer(self) -> Option<i128> {
+        self.small().map(i128::from).or_else(|| self.target(self.tag == Tag::Big).copied())
+    }
+
+    /// A tuple or a list.
+    pub fn row(self) -> Option<&'static Row> {
+        self.target(self.tag.is_row())
+    }
+
+    /// Anything stored as a row: also the bounds of a range and the parts of a move.
+    pub fn record(self) -> Option<&'static Row> {
+        self.target(matches!(self.tag, Tag::Tuple | Tag::List | Tag::Range | Tag::Split | Tag::Forced))
+    }
+
+    pub(super) fn table(self) -> Option<&'static Table> {
+        self.target(matches!(self.tag, Tag::Set | Tag::FrozenSet | Tag::Dict | Tag::Keys | Tag::Values | Tag::Items))
+    }
+
+    pub(super) fn cursor(self) -> Option<&'static Cursor> {
+        self.target(self.tag == Tag::Iterator)
+    }
+
+    /// Whether it is a number, or an object that lasts beyond the call and never changes.
+    pub fn is_frozen(self) -> bool {
+        let header = self.record().or(self.table().map(|table| &table.keys)).or(self.cursor().map(|it| &it.window));
+        header.map_or(self.tag != Tag::Big, Row::is_frozen)
+    }
+
+    fn show(self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
+        const SHOWN: usize = 12;
+        let (open, close) = match self.tag {
+            Tag::Int | Tag::Big => return write!(f, "{}", self.integer().unwrap_or_default()),
+            Tag::Tuple if self.row().is_some_and(|row| row.len() == 1) => ("(", ",)"),
+            Tag::Tuple => ("(", ")"),
+            Tag::List => ("[", "]"),
+            Tag::Range => ("range(", ")"),
+            Tag::Split => ("split(", ")"),
+            Tag::Forced => ("forced(", ")"),
+            other => return f.write_str(other.noun()),
+        };
+        let items = self.record().map_or(&[][..], Row::items);
+        let shown = &items[..items.len().min(SHOWN >> (2 * depth))];
+        let listed = shown.iter().map(|item| fmt::from_fn(move |f| item.get().show(f, depth + 1)).to_string());
+        let more = (shown.len() < items.len()).then(|| "...".to_string());
+        write!(f, "{open}{}{close}", listed.chain(more).format(", "))
+    }
+}
+
+/// Shortened, for messages.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.show(f, 0)
+    }
+}
+
+#[repr(C)]
+pub struct Row {
+    items: Cell<*const Cell<Value>>,
+    len: Cell<usize>,
+    /// Zero once frozen, so that generated code needs no other test before it writes.
+    capacity: Cell<usize>,
+    frozen: Cell<usize>,
+}
+
+impl Row {
+    pub const ITEMS: i32 = offset_of!(Self, items) as i32;
+    pub const LEN: i32 = offset_of!(Self, len) as i32;
+    pub const CAPACITY: i32 = offset_of!(Self, capacity) as i32;
+    pub const FROZEN: i32 = offset_of!(Self, frozen) as i32;
+
+    pub(super) fn new(items: Items) -> Self {
+        let len = Cell::new(items.len());
+        Self { items: Cell::new(items.as_ptr()), capacity: len.clone(), len, frozen: Cell::new(0) }
+    }
+
+    pub fn items(&self) -> Items {
+        // SAFETY: `items` and `len` always describe the start of one initialised slice of a heap.
+        unsafe { std::slice::from_raw_parts(self.items.get(), self.len.get()) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len.get()
+    }
+
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
+        self.items().iter().map(Cell::get)
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity.get()
+    }
+
+    /// Every cell up to the capacity is initialised, so any length within it is sound.
+    pub(super) fn set_len(&self, len: usize) {
+        assert!(len <= self.capacity.get());
+        self.len.set(len);
+    }
+
+    pub(super) fn move_to(&self, storage: Items, len: usize) {
+        self.items.set(storage.as_ptr());
+        self.capacity.set(storage.len());
+        self.set_len(len);
+    }
+
+    /// Makes generated code find `cell` at `index`. Only for a row that Rust never reads.
+    pub(super) fn show_at(&self, index: usize, cell: &Cell<Value>) {
+        self.items.set(std::ptr::from_ref(cell).wrapping_sub(index));
+        self.len.set(index + 1);
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        self.frozen.get() != 0
+    }
+
+    pub(super) fn freeze(&self) {
+        self.frozen.set(1);
+        self.capacity.set(0);
+    }
+}

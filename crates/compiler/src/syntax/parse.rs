@@ -1,0 +1,96 @@
+//! From text to the tree, within limits of size and nesting.
+
+use ruff_python_ast::token::TokenKind;
+use ruff_python_parser::{Mode, lexer};
+use ruff_text_size::Ranged;
+
+use super::Function;
+use super::names::Names;
+use crate::MAX_SOURCE_BYTES;
+use crate::diagnostic::{Diagnostic, Result, Span, mistake};
+
+/// CPython's own limits.
+const MAX_BRACKETS: usize = 200;
+const MAX_INDENTS: usize = 100;
+/// Operators, calls and clauses that lie one inside another. A chain such as `a + b + c` nests too.
+pub const MAX_NESTING: usize = 2000;
+
+pub fn parse(text: &str) -> Result<Function> {
+    if text.len() > MAX_SOURCE_BYTES {
+        let problem = mistake(format!("the file is larger than {} MB", MAX_SOURCE_BYTES >> 20));
+        return Err(problem.help("compute long tables with a loop, rather than listing them"));
+    }
+    if let Some(problem) = too_deep(text) {
+        // The lexer tells no places, so find the shortest start of the text that is too deep.
+        let (mut fine, mut deep) = (0, text.len());
+        while deep - fine > 1 {
+            let middle = fine.midpoint(deep);
+            *if too_deep(&text[..text.floor_char_boundary(middle)]).is_some() { &mut deep } else { &mut fine } = middle;
+        }
+        return Err(problem.at(Span { start: fine, end: deep }));
+    }
+    let parsed = ruff_python_parser::parse_module(text)
+        .map_err(|error| mistake(format!("this is not valid Python: {}", error.error)).at(span_of(&error.location)))?;
+    let mut reader = Reader { text, scopes: vec![Names::default()] };
+    let body = reader.block(parsed.suite());
+    Ok(reader.close(Function { body, ..Function::default() }))
+}
+
+fn too_deep(text: &str) -> Option<Diagnostic> {
+    use TokenKind::*;
+    let problem =
+        |what: std::string::String| Some(mistake(what).help("split it up, with variables, loops or helper functions"));
+    let mut lexer = lexer::lex(text, Mode::Module);
+    // The operators since the last comma, in the statement and in each open bracket; the `elif`s at each indent.
+    let (mut chains, mut branches) = (vec![0], vec![0]);
+    let mut starts_line = true;
+    loop {
+        let (token, open) = (lexer.next_token(), chains.len() - 1);
+        match token {
+            EndOfFile => return Option::None,
+            Lpar | Lsqb | Lbrace => {
+                chains[open] += 1;
+                chains.push(0);
+            }
+            Rpar | Rsqb | Rbrace => chains.truncate(open.max(1)),
+            Comma | Newline | Semi => chains[open] = 0,
+            Indent => branches.push(0),
+            Dedent => branches.truncate((branches.len() - 1).max(1)),
+            If if starts_line => *branches.last_mut()? = 0,
+            Elif => *branches.last_mut()? += 1,
+            // A lambda's commas must not hide how deep it lies.
+            Lambda => *branches.last_mut()? += 1,
+            Name | Int | Comment | NonLogicalNewline => {}
+            _ => chains[open] += 1,
+        }
+        starts_line = matches!(token, Newline | Indent | Dedent | Comment | NonLogicalNewline) && open == 0;
+        if chains.len() > MAX_BRACKETS + 1 {
+            return problem(format!("brackets nest more than {MAX_BRACKETS} deep"));
+        } else if branches.len() > MAX_INDENTS + 1 {
+            return problem(format!("blocks nest more than {MAX_INDENTS} deep"));
+        } else if chains.iter().chain(&branches).sum::<usize>() > MAX_NESTING {
+            return problem(format!("more than {MAX_NESTING} operators or branches are chained here"));
+        }
+    }
+}
+
+pub fn span_of(node: &impl Ranged) -> Span {
+    Span { start: node.start().to_usize(), end: node.end().to_usize() }
+}
+
+/// Turns the parser's tree into ours.
+pub struct Reader<'a> {
+    pub text: &'a str,
+    /// The functions that are open, the file first.
+    pub scopes: Vec<Names>,
+}
+
+impl Reader<'_> {
+    pub fn names(&mut self) -> &mut Names {
+        self.scopes.last_mut().expect("the file's own scope is open")
+    }
+
+    pub fn close(&mut self, function: Function) -> Function {
+        self.scopes.pop().expect("each scope is closed once").finish(function, &mut self.scopes)
+    }
+}

@@ -1,0 +1,103 @@
+//! A file after lowering: untyped steps on numbered variables, with calls inlined and loops kept whole.
+
+use std::sync::Arc;
+
+use sprague_core::Literal;
+
+use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::op::Op;
+use crate::runtime::Tag;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub usize);
+
+/// Names a place where paths meet: the end of a block or an `if`, or the head of a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    Int(i64),
+    None,
+    Unbound,
+    Var(Var),
+}
+
+/// What to point at when an operation fails.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    pub span: Span,
+    /// What `Op::Fail` says.
+    pub complaint: Option<Arc<Problem>>,
+}
+
+impl Site {
+    pub fn blame(&self, fault: Diagnostic) -> Diagnostic {
+        let stated = self.complaint.as_deref().filter(|_| !fault.is_limit);
+        stated.cloned().map_or(fault, Box::new).at(self.span)
+    }
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Copy {
+        to: Var,
+        from: Term,
+    },
+    Apply {
+        to: Var,
+        op: Op,
+        arguments: Vec<Term>,
+        site: Site,
+    },
+    /// `test` is 0 or 1, here and in a loop.
+    If {
+        label: Label,
+        test: Term,
+        then: Vec<Step>,
+        otherwise: Vec<Step>,
+    },
+    Block {
+        label: Label,
+        body: Vec<Step>,
+    },
+    /// Goes to the end of an enclosing block.
+    Exit(Label),
+    /// Runs `head`, and then `body` and all this again if `test` holds.
+    Loop {
+        label: Label,
+        head: Vec<Step>,
+        test: Term,
+        body: Vec<Step>,
+        site: Site,
+    },
+    /// Marks variables that are never read again.
+    Forget(Vec<Var>),
+}
+
+/// What becomes one function of machine code: an entry, a recursive function, or a loop body that one calls back.
+#[derive(Debug)]
+pub struct Procedure {
+    /// The procedure whose variables it may use.
+    pub parent: Option<usize>,
+    pub parameters: Vec<Var>,
+    pub body: Vec<Step>,
+    pub result: Term,
+}
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub procedures: Vec<Procedure>,
+    /// The procedure that each variable belongs to.
+    pub owners: Vec<usize>,
+    pub label_count: usize,
+    pub global_count: usize,
+    pub literals: Vec<Literal>,
+    /// Which of a split and a forced move it ever makes.
+    pub made: Vec<Tag>,
+}
+
+/// Runs one level of a recursion over a tree, which may be deeper than the thread's stack allows.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, work)
+}

@@ -1,0 +1,101 @@
+//! The cases of `language.py`, in plain code, in specialised code and with wide integers.
+
+use sprague_compiler::Claim;
+use sprague_core::{Field, Kind, Value};
+
+use crate::{moves, python, small_budget};
+
+const LANGUAGE: &str = include_str!("language.py");
+
+fn cases() -> Vec<&'static str> {
+    LANGUAGE.lines().filter_map(|line| line.strip_prefix("def case_")?.split('(').next()).collect()
+}
+
+fn arguments(n: i64) -> Vec<Value> {
+    vec![Value::Int(n), Value::Int(-3), Value::Row(vec![3, 1, 2])]
+}
+
+fn as_rules(case: &str) -> String {
+    format!("{LANGUAGE}\ndef moves(n, m, row: tuple):\n    case_{case}(n, m, row)\n    yield 0, 0, ()\n")
+}
+
+#[test]
+fn every_case_holds_in_rules() {
+    for (case, specialises) in cases().into_iter().flat_map(|case| [(case, false), (case, true)]) {
+        let result = moves(&as_rules(case), specialises, &[arguments(7)]).and_then(|mut results| results.remove(0));
+        assert_eq!(result.unwrap_or_else(|error| panic!("specialised: {specialises}\n{error}")), [3, 0, 0, 0]);
+    }
+}
+
+#[test]
+fn every_case_holds_in_claims() {
+    let fields = [Field::new("n", Kind::Int), Field::new("m", Kind::Int), Field::new("row", Kind::Row)];
+    for case in cases() {
+        let text = format!("{LANGUAGE}\ndef grundy(n, m, row):\n    case_{case}(n, m, row)\n    return 5\n");
+        let result =
+            Claim::load("claim.py", &text, &fields, &small_budget()).and_then(|mut it| it.evaluate(&arguments(7)));
+        assert_eq!(result.unwrap_or_else(|error| panic!("{error}")), 5);
+    }
+}
+
+#[test]
+fn a_case_fails_on_other_arguments() {
+    let error = moves(&as_rules("rounding"), true, &[arguments(10)]).unwrap().remove(0).unwrap_err();
+    assert!(error.to_string().contains("an assertion failed"), "{error}");
+}
+
+#[test]
+#[ignore = "needs CPython"]
+fn every_case_holds_in_cpython() {
+    assert_eq!(python(LANGUAGE).trim(), cases().len().to_string());
+}
+
+#[test]
+fn claims_have_128_bits() {
+    let evaluate = |expression: &str| {
+        let text = format!("from math import isqrt\ndef grundy(n):\n    return {expression}\n");
+        Claim::load("claim.py", &text, &[Field::new("n", Kind::Int)], &small_budget())?
+            .evaluate(&[Value::Int(10i64.pow(18))])
+    };
+    assert_eq!(evaluate("(n + isqrt(5 * n * n)) // 2"), Ok(1_618_033_988_749_894_848));
+    assert_eq!(evaluate("max(n * n, n) - sum({n * n: 1, 10**36: 2}.values())"), Ok(10i128.pow(36) - 2));
+    assert_eq!(evaluate("pow(n + 1, n, 100000000000000000000000000000000000039) > n * 100"), Ok(1));
+    assert_eq!(evaluate("-n * n // 7 % 1000 + (n << 60 >> 119)"), Ok(143));
+    assert!(evaluate("n * n * n").unwrap_err().to_string().contains("does not fit in 128 bits"));
+}
+
+#[test]
+fn arithmetic_is_exact_or_an_error_at_every_edge() {
+    let edges =
+        [i64::MIN, i64::MIN + 1, -(1 << 32), -64, -7, -2, -1, 0, 1, 2, 5, 62, 63, 64, 1 << 31, 1 << 62, i64::MAX];
+    let floor_div = |a: i128, b: i128| (b != 0).then(|| (a * b.signum()).div_euclid(b.abs()));
+    type Exact<'a> = &'a dyn Fn(i128, i128) -> Option<i128>;
+    let operators: [(&str, Exact<'_>); 9] = [
+        ("A + B", &|a, b| Some(a + b)),
+        ("A - B", &|a, b| Some(a - b)),
+        ("A * B", &|a, b| Some(a * b)),
+        ("A // B", &floor_div),
+        ("A % B", &|a, b| Some(a - floor_div(a, b)? * b)),
+        ("A << B", &|a, b| (b >= 0).then(|| a.saturating_mul(1 << b.min(64)))),
+        ("A >> B", &|a, b| (b >= 0).then(|| a >> b.min(64))),
+        ("A ** B", &|a, b| (b >= 0).then(|| a.saturating_pow(b.min(70 + b % 2) as u32))),
+        ("abs(A) + 0 * B", &|a, _| Some(a.abs())),
+    ];
+    let pairs: Vec<_> = edges.iter().flat_map(|&a| edges.map(|b| (a, b))).collect();
+    let positions: Vec<_> = pairs.iter().map(|&(a, b)| vec![Value::Int(a), Value::Int(b)]).collect();
+    for (template, exact) in operators {
+        // With each operand in turn as a constant, which takes other paths through the compiler.
+        let constants = edges.iter().flat_map(|&edge| [(Some(edge), None), (None, Some(edge))]);
+        for (left, right) in constants.chain([(None, None)]) {
+            let spell =
+                |constant: Option<i64>, name: &str| constant.map_or(name.into(), |number| format!("({number})"));
+            let expression = template.replace('A', &spell(left, "a")).replace('B', &spell(right, "b"));
+            let results = moves(&format!("def moves(a, b):\n    yield {expression}, 0\n"), false, &positions).unwrap();
+            for (&(a, b), result) in pairs.iter().zip(results) {
+                let wanted =
+                    exact(left.unwrap_or(a).into(), right.unwrap_or(b).into()).and_then(|it| i64::try_from(it).ok());
+                assert_eq!(result.ok().map(|words| words[1]), wanted, "{expression} with a={a}, b={b}");
+            }
+        }
+    }
+}

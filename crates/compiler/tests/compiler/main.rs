@@ -1,0 +1,46 @@
+//! The compiler, held against CPython and against its own plain code.
+
+mod errors;
+mod fuzz;
+mod language;
+mod lines;
+mod programs;
+mod random;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use sprague_compiler::RuleFile;
+use sprague_core::rules::encode;
+use sprague_core::{Budget, Limits, Player, Result, Value};
+
+fn small_budget() -> Budget {
+    Budget::new(Limits { memory: 256 << 20, time: Some(Duration::from_secs(60)), threads: 1 })
+}
+
+/// The words of the moves from each position.
+fn moves(text: &str, specialises: bool, positions: &[Vec<Value>]) -> Result<Vec<Result<Vec<i64>>>> {
+    let rules = RuleFile::load_for_test(text, specialises, &small_budget())?.rules;
+    let mut mover = rules.mover()?;
+    let mut ask = |position| mover.moves(&encode(rules.fields(), position), Player::One).map(|moves| moves.0.to_vec());
+    // The first round is what gets each shape specialised.
+    positions.iter().for_each(|position| _ = ask(position));
+    Ok(positions.iter().map(|position| ask(position)).collect())
+}
+
+/// What CPython prints when it runs a program.
+fn python(program: &str) -> String {
+    let mut child = Command::new("python3").arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// How many seeds a random test tries: `SEEDS=1000..50000` tries others.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    let chosen = std::env::var("SEEDS").ok();
+    let bounds = chosen.as_ref().and_then(|text| text.split_once(".."));
+    bounds.map_or(0..count, |(start, end)| start.parse().unwrap()..end.parse().unwrap())
+}
