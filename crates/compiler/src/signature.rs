@@ -181,14 +181,17 @@ pub fn fields(
 pub fn is_used_as_row(function: &Function, index: usize, file: &Function, depth: usize) -> bool {
     const TAKING_ROWS: &str = "len sum any all sorted reversed enumerate zip tuple list set frozenset Counter Multiset \
         prod accumulate product combinations combinations_with_replacement permutations bisect_left bisect_right";
-    let Some(parameter) = function.parameters.get(index).filter(|_| depth < 4) else { return false };
+    let Some(parameter) = function.parameters.get(index).filter(|it| it.passing == Passing::Positional && depth < 4)
+    else {
+        return false;
+    };
     if let Ok(Some(annotation)) = annotation(parameter, file) {
         return annotation != Annotation::Int;
     }
     let is_it = |expression: &Expr| expression.name() == Some(&parameter.name);
     let is_display = |expression: &Expr| matches!(expression.form, Form::Tuple | Form::List);
     let is_passed_as_row = |callee: &Expr, arguments: &[Expr]| {
-        let Some(place) = arguments.iter().position(is_it) else { return false };
+        let Some(place) = arguments.iter().take_while(|it| !it.is_starred()).position(is_it) else { return false };
         let name = callee.last_name().unwrap_or_default();
         match (&callee.form, function.definition(name).or(file.definition(name))) {
             (Form::Lambda(inner), _) => is_used_as_row(inner, place, file, depth),

@@ -19,6 +19,7 @@ pub struct Label(pub usize);
 pub enum Term {
     Int(i64),
     None,
+    EmptyTuple,
     Unbound,
     Var(Var),
 }

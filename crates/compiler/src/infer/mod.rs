@@ -288,6 +288,7 @@ impl Inferrer<'_> {
         match term {
             Term::Int(number) => Val::number(number),
             Term::None => Val::NONE,
+            Term::EmptyTuple => Val::Fixed(Tag::Tuple, Rc::new([])),
             Term::Unbound => Val::UNBOUND,
             Term::Var(var) => match self.frame_place(var) {
                 Some((address, offset)) => Val::Boxed(self.load(address, offset, TAGS)),

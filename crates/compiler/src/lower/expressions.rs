@@ -25,6 +25,13 @@ fn literal(expression: &Expr) -> Option<Literal> {
     }
 }
 
+/// The items of a set such as `{1, 3, 4}`, which is quicker to search than to build.
+fn few_numbers(set: &Expr) -> Option<&Expr> {
+    let (Expr { form: Form::Builtin("set"), .. }, [items]) = set.call()? else { return None };
+    let are_numbers = matches!(items.form, Form::Tuple) && items.parts.iter().all(|it| matches!(it.form, Form::Int(_)));
+    (are_numbers && items.parts.len() <= MAX_DISPLAY).then_some(items)
+}
+
 impl<'a> Lowerer<'a> {
     pub(super) fn value(&mut self, expression: &'a Expr, cx: Context<'a, '_>) -> Result<Term> {
         let (operand, span) = (self.operand(expression, cx)?, cx.blamed(expression.span));
@@ -94,6 +101,7 @@ impl<'a> Lowerer<'a> {
                     let test = this.test(&parts[0], cx)?;
                     this.choose(test, |this, truth| this.value(&parts[if truth { 1 } else { 2 }], cx))?
                 }
+                Form::Tuple if parts.is_empty() => Term::EmptyTuple,
                 Form::Tuple => this.display(Tag::Tuple, expression, cx)?,
                 Form::List => this.display(Tag::List, expression, cx)?,
                 Form::Index => applied(this, Op::Index)?,
@@ -226,7 +234,8 @@ impl<'a> Lowerer<'a> {
             (Operand::Function(_), Relation::Is { .. }) => Term::Int(1),
             (left, _) => self.term(left, span)?,
         };
-        let right = self.value(&rights[0], cx)?;
+        let listed = few_numbers(&rights[0]).filter(|_| matches!(relations, [Relation::In { .. }]));
+        let right = self.value(listed.unwrap_or(&rights[0]), cx)?;
         let (holds, negated) = match relations[0] {
             Relation::Compare(comparison) => (self.apply(Op::Compare(comparison), [left, right], span), false),
             Relation::In { negated } => (self.apply(Op::Contains, [right, left], span), negated),
