@@ -152,6 +152,11 @@ def reversed(sequence: Any) -> Any:
         yield items[index]
 
 
+def reversed_range(numbers: Any) -> Any:
+    """Keeps the loop a counted one."""
+    yield from numbers[::-1]
+
+
 def enumerate(iterable: Any, start: Any = 0) -> Any:
     index = int(start)
     for item in iterable:

@@ -6,7 +6,7 @@ use super::joins::{Edge, HOLE};
 use super::{Flow, Inferrer, MAX_ITEMS, MAX_WORK, State, Stop, TAGS, Val};
 use crate::ir::{Atom, Bounds, End, Inst, Loop};
 use crate::op::Op;
-use crate::tree::{Label, Site, Step, Term, with_stack};
+use crate::tree::{Label, Site, Step, Term, Var, with_stack};
 
 /// Unrolling stops short of making a loop longer than this many instructions.
 const MAX_UNROLLED: usize = 8000;
@@ -30,6 +30,14 @@ struct LoopStep<'s> {
     test: Term,
     body: &'s [Step],
     site: &'s Site,
+}
+
+impl LoopStep<'_> {
+    /// What it goes through, if it is a `for` loop.
+    fn walk(&self) -> Option<Var> {
+        let Some(Step::Apply { op: Op::More, arguments, .. }) = self.head.first() else { return None };
+        if let Term::Var(walk) = arguments[0] { Some(walk) } else { None }
+    }
 }
 
 /// `None` where control has gone elsewhere.
@@ -148,9 +156,7 @@ impl Inferrer<'_> {
 
     /// The most turns that a `for` loop can take, where that is known.
     fn most_turns(&mut self, step: &LoopStep<'_>) -> Option<u64> {
-        let Some(Step::Apply { op: Op::More, arguments, .. }) = step.head.first() else { return None };
-        let Term::Var(walk) = arguments[0] else { return None };
-        self.most_items(self.state.vars.get(&walk)?)
+        self.most_items(self.state.vars.get(&step.walk()?)?)
     }
 
     /// Writes a loop out turn by turn, if its test is known at every turn.
@@ -162,9 +168,12 @@ impl Inferrer<'_> {
         let mark = self.mark();
         for turn in 0..=MAX_ITEMS {
             self.steps(step.head)?;
+            // A `while True` that may or may not be left is a real loop, however few turns its bounds allow.
+            let is_worthwhile = self.code.inst_count - mark.inst_count <= MAX_UNROLLED
+                && (step.walk().is_some() || self.exits.len() == mark.exits);
             match self.test(step.test) {
                 Atom::Const(0) => return Ok(true),
-                Atom::Const(_) if self.code.inst_count - mark.inst_count <= MAX_UNROLLED => self.steps(step.body)?,
+                Atom::Const(_) if is_worthwhile => self.steps(step.body)?,
                 _ if turn == 0 => {
                     self.rewind(&mark);
                     return Ok(false);

@@ -103,13 +103,33 @@ pub struct Conditions<'a> {
     /// When each parameter of a block within the loop is not zero, where that is known.
     parameters: HashMap<Reg, Option<Table>>,
     effort: usize,
+    /// Counters that start at zero or above, and are supposed to end the loop when they come down to zero.
+    countdowns: Vec<Affine>,
+    /// Those of them that were found not to.
+    refuted: Vec<Affine>,
 }
 
 impl<'a> Conditions<'a> {
     pub fn of(code: &'a Code, shape: &'a LoopShape) -> Option<Self> {
+        let mut refuted = Vec::new();
+        loop {
+            let mut this = Self::supposing(code, shape, refuted.clone())?;
+            let going_round = this.reaching(shape.candidate.latch);
+            for countdown in this.countdowns.clone() {
+                if !going_round.implies(&this.not_negative(countdown.shifted(-1))?) {
+                    refuted.push(countdown);
+                }
+            }
+            if refuted == this.refuted {
+                return Some(this);
+            }
+        }
+    }
+
+    fn supposing(code: &'a Code, shape: &'a LoopShape, refuted: Vec<Affine>) -> Option<Self> {
         let reaching = HashMap::from_iter([(shape.candidate.header, Table::ALWAYS)]);
-        let mut this =
-            Self { code, shape, tests: Vec::new(), reaching, parameters: HashMap::default(), effort: EFFORT };
+        let (tests, parameters, countdowns) = Default::default();
+        let mut this = Self { code, shape, tests, reaching, parameters, effort: EFFORT, countdowns, refuted };
         for &block in shape.blocks.iter().filter(|&&block| block != shape.candidate.latch) {
             let here = this.reaching(block);
             match &code.block(block).end {
@@ -180,8 +200,8 @@ impl<'a> Conditions<'a> {
                 }
                 Pure::Binary(Binary::Le, a, b) => self.is_at_most(a, b)?,
                 Pure::Binary(Binary::Lt, a, b) => !self.is_at_most(b, a)?,
-                Pure::Binary(Binary::Eq, a, b) => self.is_at_most(a, b)? & self.is_at_most(b, a)?,
-                Pure::Binary(Binary::Ne, a, b) => !(self.is_at_most(a, b)? & self.is_at_most(b, a)?),
+                Pure::Binary(Binary::Eq, a, b) => self.is_equal(a, b)?,
+                Pure::Binary(Binary::Ne, a, b) => !self.is_equal(a, b)?,
                 _ => return None,
             })
         })
@@ -196,17 +216,34 @@ impl<'a> Conditions<'a> {
                 (Some(Pure::Binary(Binary::Min, x, y)), _) => self.is_at_most(x, b)? | self.is_at_most(y, b)?,
                 (_, Some(Pure::Binary(Binary::Min, x, y))) => self.is_at_most(a, x)? & self.is_at_most(a, y)?,
                 (_, Some(Pure::Binary(Binary::Max, x, y))) => self.is_at_most(a, x)? | self.is_at_most(a, y)?,
-                _ => {
-                    let form = self.shape.affine(self.code, b)?.plus(&self.shape.affine(self.code, a)?, -1);
-                    let literal = Literal::NotNegative(form);
-                    match [&literal, &literal.opposite()].map(|literal| self.always_holds(literal)) {
-                        [true, _] => Table::ALWAYS,
-                        [_, true] => Table::NEVER,
-                        _ => self.basic(literal)?,
-                    }
-                }
+                _ => self.not_negative(self.difference(b, a)?)?,
             })
         })
+    }
+
+    fn difference(&self, a: Atom, b: Atom) -> Option<Affine> {
+        Some(self.shape.affine(self.code, a)?.plus(&self.shape.affine(self.code, b)?, -1))
+    }
+
+    fn is_equal(&mut self, a: Atom, b: Atom) -> Option<Table> {
+        let falling = self.difference(a, b).map(|form| form.scaled(-form.per_turn.signum()));
+        let countdown = falling.filter(|form| {
+            form.per_turn == -1
+                && self.always_holds(&Literal::NotNegative(form.at_start()))
+                && !self.refuted.contains(form)
+        });
+        let Some(countdown) = countdown else { return Some(self.is_at_most(a, b)? & self.is_at_most(b, a)?) };
+        self.countdowns.push(countdown.clone());
+        self.not_negative(countdown.shifted(-1)).map(Table::not)
+    }
+
+    fn not_negative(&mut self, form: Affine) -> Option<Table> {
+        let literal = Literal::NotNegative(form);
+        match [&literal, &literal.opposite()].map(|literal| self.always_holds(literal)) {
+            [true, _] => Some(Table::ALWAYS),
+            [_, true] => Some(Table::NEVER),
+            _ => self.basic(literal),
+        }
     }
 
     fn always_holds(&self, literal: &Literal) -> bool {

@@ -26,8 +26,8 @@ impl<'a> Lowerer<'a> {
         let (span, (callee, listed)) = (cx.blamed(call.span), call.call().expect("this is a call"));
         let Form::Call(keywords) = &call.form else { unreachable!("this is a call") };
         let function = self.operand(callee, cx)?;
-        if let Some(result) = self.shortcut(&function, call, consumer.is_some(), cx)? {
-            return self.deliver(Operand::Term(result), consumer, span);
+        if let Some(result) = self.shortcut(&function, call, cx)? {
+            return self.deliver(result, consumer, span);
         }
         let callable = match function {
             Operand::Function(callable) => callable,
@@ -62,19 +62,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Calls that are better not taken literally.
-    fn shortcut(
-        &mut self,
-        function: &Operand<'a>,
-        call: &'a Expr,
-        is_looped: bool,
-        cx: Context<'a, '_>,
-    ) -> Result<Option<Term>> {
+    fn shortcut(&mut self, function: &Operand<'a>, call: &'a Expr, cx: Context<'a, '_>) -> Result<Option<Operand<'a>>> {
         let (span, arguments) = (cx.blamed(call.span), &call.parts[1..]);
         if let (Operand::Function(Callable::Primitive("fail")), [cause, help]) = (function, arguments)
             && let (Form::Text(cause), Form::Text(help)) = (&cause.form, &help.form)
         {
             self.fail(mistake(cause).help(help), span);
-            return Ok(Some(Term::None));
+            return Ok(Some(Operand::Term(Term::None)));
         }
         let [argument] = arguments else { return Ok(None) };
         let Some((inner, listed)) = argument.call() else { return Ok(None) };
@@ -83,12 +77,12 @@ impl<'a> Lowerer<'a> {
             (Some("len"), Some("set" | "frozenset"), [source]) if argument.parts.len() == 2 && !source.is_starred() => {
                 let source = self.operand(source, cx)?;
                 let items = self.stored(source, span)?;
-                Some(self.apply(Op::CountDistinct, [items], span))
+                Some(Operand::Term(self.apply(Op::CountDistinct, [items], span)))
             }
-            // Keeps the loop a counted one.
-            (Some("reversed"), Some("range"), _) if is_looped => {
-                let range = self.value(argument, cx)?;
-                Some(self.apply(Op::Slice, [range, Term::None, Term::None, Term::Int(-1)], span))
+            (Some("reversed"), Some("range"), _) => {
+                let closure = self.builtin("reversed_range").expect("it is in the prelude");
+                let arguments = vec![self.operand(argument, cx)?];
+                Some(Operand::Stream(Rc::new(Invocation { closure, arguments, span })))
             }
             _ => None,
         })

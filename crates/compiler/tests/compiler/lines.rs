@@ -64,7 +64,10 @@ fn random_loop(random: &mut ChaCha8Rng) -> String {
     let ends =
         ["a", "b", "a + 1", "b + 1", "min(a, b) + 1", "max(a, b) + 1", "a // 2 + 1", "min(a, 3) + 1", "100", "a + b"];
     let (start, end) = (pick(&["0", "1", "1", "1", "2", "b"]), pick(&ends));
-    let head = match pick(&["up", "up", "down", "by two", "while"]) {
+    let head = match pick(&["up", "up", "down", "by two", "until", "while"]) {
+        "until" => {
+            format!("k = {}\n    while k != {}:\n        k += 1", pick(&["0", "-1"]), pick(&["a", "b", "a + b"]))
+        }
         "up" => format!("for k in range({start}, {end}):"),
         "down" => format!("for k in range({end} - 1, {start} - 1, -1):"),
         "by two" => format!("for k in range({start}, {end}, 2):"),
@@ -78,6 +81,7 @@ fn random_loop(random: &mut ChaCha8Rng) -> String {
         "k > 0",
         "k",
         "k != 2",
+        "k != a",
         "k > 1",
         "a > b",
         "a % 2",
