@@ -40,7 +40,7 @@ impl Inferrer<'_> {
             Val::Fixed(Tag::Forced, only) if only.len() == 1 => (Some(FORCED), only.to_vec()),
             Val::Fixed(Tag::Forced, several) => (Some(FORCED), vec![Val::Fixed(Tag::Tuple, several.clone())]),
             // It may be a split or a forced move.
-            Val::Boxed(_) if successor.tag().is_none() => return Ok(None),
+            Val::Boxed(_) if matches!(successor.tag(), None | Some(Tag::Split | Tag::Forced)) => return Ok(None),
             _ => (None, vec![successor.clone()]),
         };
         let Some(parts) = parts.iter().map(|part| self.take_apart(part, fields)).collect::<Option<Vec<_>>>() else {

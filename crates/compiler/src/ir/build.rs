@@ -124,8 +124,8 @@ impl Code {
             (Lt, ..) if self.is_at_most(b, a) => Const(0),
             (Lt, ..) if of_a.high < of_b.low => Const(1),
             (Below, ..) if of_a.low >= 0 && of_b.low >= 0 => self.binary(Lt, a, b),
-            (Sub, ..) => match self.definition(a) {
-                Some(Pure::Binary(Add, x, y)) if y == b => x,
+            (Add | Sub, ..) => match (op, self.definition(a)) {
+                (Sub, Some(Pure::Binary(Add, x, y))) | (Add, Some(Pure::Binary(Sub, x, y))) if y == b => x,
                 _ => self.pure(Pure::Binary(op, a, b)),
             },
             _ => self.pure(Pure::Binary(op, a, b)),

@@ -6,6 +6,7 @@ mod language;
 mod lines;
 mod programs;
 mod random;
+mod successors;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
