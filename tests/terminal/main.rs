@@ -1,0 +1,40 @@
+//! Tables, pictures, play and the built-in manual, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod manual;
+mod matches;
+mod play;
+mod table;
+
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// A current folder of its own, with a rule file `rules.py` in it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with_rules(rules: &str) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        std::fs::write(folder.0.path().join("rules.py"), rules).unwrap();
+        folder
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(common::BINARY);
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+    }
+
+    fn sprague(&self, line: &str) -> common::Run {
+        common::run(&mut self.command(line), "")
+    }
+
+    fn read(&self, name: &str) -> std::io::Result<Vec<u8>> {
+        std::fs::read(self.0.path().join(name))
+    }
+}
+
+/// Heap 2 is lost, 3 and 4 lead only to each other, and 5 chooses between those.
+const CYCLE: &str = "def moves(n):\n    return [[], [0], [1], [4], [3], [3, 2]][n]\n";
