@@ -42,20 +42,6 @@ fn solve_prints_each_games_own_moves() {
 }
 
 #[test]
-fn the_text_says_why() {
-    let expected = "\
-A win for the player to move (Grundy value 2).
-  pile 1: 6 stones, value 3
-  pile 2: 1 stone, value 1
-The xor of the values is 2, and a move that makes it 0 wins.
-
-1 winning move:
-  take 5 from pile 1, leaving 1: its value becomes 1, and the xor 0
-";
-    assert_eq!(sprague("solve following-nim 6 1 --set special=3").answer(), expected);
-}
-
-#[test]
 fn a_million_piles_come_from_standard_input() {
     let piles = "1000000000000000000\r\n".repeat(1_000_000);
     let same = feed("solve same-nim - --json --max-moves 1", format!("\u{feff}{piles}")).answer();
@@ -107,6 +93,26 @@ fn a_name_comes_before_a_file_of_that_name() {
     let mut command = Command::new(BINARY);
     command.args(["solve", "same-nim", "3", "3", "--only", "outcome"]).current_dir(&folder);
     assert_eq!(run(&mut command, "").answer(), "win\n");
+}
+
+#[test]
+fn misere_play_searches_the_rule_file() {
+    assert_eq!(sprague("solve following-nim 1 1 --set special=2 --misere --only outcome").answer(), "win\n");
+    assert_eq!(sprague("solve vertical-rooks 1 2 --set rows=2 --misere --only outcome").answer(), "win\n");
+    sprague("solve vertical-rooks 1 2 2 1 --misere").fails(2, &["--set rows"]);
+    sprague("solve same-nim 1 1 --set pass_turns=0 --misere").fails(2, &["leave out `pass_turns`"]);
+}
+
+#[test]
+fn the_manuals_examples_print_what_it_shows() {
+    let examples = include_str!("../docs/founding-games.md").split("```console\n$ sprague ").skip(1);
+    let mut count = 0;
+    for example in examples {
+        let (line, rest) = example.split_once('\n').unwrap();
+        assert_eq!(sprague(line).answer(), rest.split("```").next().unwrap());
+        count += 1;
+    }
+    assert_eq!(count, 3);
 }
 
 #[test]

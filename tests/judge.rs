@@ -172,11 +172,11 @@ const NIM: &str = "read n; read heaps; x=0; for h in $heaps; do x=$((x^h)); done
 
 #[test]
 fn any_game_is_judged_by_who_wins() {
-    let right = judge("0.[3] --cases 30", &format!("{NIM}; [ $x = 0 ] && echo SECOND || echo First"));
+    let right = judge("nim --cases 30", &format!("{NIM}; [ $x = 0 ] && echo SECOND || echo First"));
     assert_eq!(right, json!({"verdict": "accepted", "passed": 30, "failing_input": null}));
     let ignores_high_bits = format!("{NIM}; [ $((x%8)) = 0 ] && echo second || echo first");
-    assert_eq!(judge("0.[3] 0..1000 --piles 1..5 --cases 300", &ignores_high_bits)["failing_input"], "1\n8\n");
-    let chatty = judge("0.[3]", &format!("{NIM}; [ $x = 0 ] && echo second player || echo first player"));
+    assert_eq!(judge("nim 0..100 --piles 1..5", &ignores_high_bits)["failing_input"], "1\n8\n");
+    let chatty = judge("nim", &format!("{NIM}; [ $x = 0 ] && echo second player || echo first player"));
     assert!(chatty["reason"].as_str().unwrap().contains("`player` after the last answer"));
 }
 
@@ -218,6 +218,39 @@ fn a_varied_parameter_reaches_the_program() {
 }
 
 #[test]
+fn heaps_go_side_by_side_only_where_single_ones_cannot_be_balanced() {
+    let most_heaps = |game| saved(game).iter().map(|(input, _)| numbers(input).len()).max();
+    assert_eq!(most_heaps("nim"), Some(1 + 4));
+    assert_eq!(most_heaps("nim --layout {values}"), Some(1));
+    assert_eq!(most_heaps("subtract:1,2,3"), Some(1 + 1));
+}
+
+#[test]
+fn rare_losses_are_found() {
+    let cases = saved("wythoff --layout {b}\\t{a} --cases 60");
+    let is_losing = |input: &str| {
+        let (low, high) = numbers(input).into_iter().sorted().collect_tuple().unwrap();
+        low == (high - low + (5 * (high - low).pow(2)).isqrt()) / 2
+    };
+    assert!(cases.iter().all(|(input, answer)| is_losing(input) == (answer == "second\n")));
+    assert_eq!(cases.iter().filter(|(input, _)| is_losing(input)).count(), 30);
+}
+
+#[test]
+fn a_rule_file_may_have_draws_and_positions_on_which_it_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "def moves(n):\n    assert n != 200\n    return [[], [n - 1], [n]][n % 3]\n";
+    fs::write(folder.path().join("rules.py"), rules).unwrap();
+    let (line, script) =
+        (format!("rules.py --layout {{values}} --answers 1,0,2 --json {PATIENT}"), "read n; echo $((n%3))");
+    let judged = judge_in(folder.path(), &line, script);
+    assert_eq!(report(&judged)["passed"], 100);
+    assert!(judged.stderr.contains("left out, as at 200"), "{}", judged.stderr);
+    assert_eq!(report(&judge_in(folder.path(), &line, "read n; echo $((n%3%2))"))["failing_input"], "2\n");
+    judge_in(folder.path(), &format!("{line} 1..200"), script).fails(2, &["n=200"]);
+}
+
+#[test]
 fn what_cannot_be_used_is_refused() {
     let cases: &[(&str, &str)] = &[
         ("kayles --layout {n}", "never sends the position"),
@@ -236,6 +269,7 @@ fn what_cannot_be_used_is_refused() {
     for (line, fragment) in cases {
         sprague(&format!("judge {line} -- true")).fails(2, &[fragment]);
     }
+    assert!(sprague("judge --help").answer().contains(r"[default: {n}\n{values}]"));
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("02.ans"), "mine").unwrap();
     judge_in(folder.path(), "kayles --cases 3 --save .", "true").fails(2, &["02.ans exists"]);

@@ -10,7 +10,7 @@ use super::Args;
 use super::layout::{self, Answers, Layout};
 use super::oracle::{Case, Oracle};
 use super::problem::Problem;
-use super::sample::{Pool, default_space};
+use super::sample::{Pool, default_pool};
 use super::space::Space;
 
 const MAX_BATCH: usize = 1000;
@@ -39,20 +39,21 @@ impl AnyGame {
             )));
         }
         oracle.is_lenient = args.ranges.is_empty();
-        let space = if oracle.is_lenient {
-            default_space(&mut oracle, args.piles, layout.has_count(), &mut rng)?
+        let (space, pool) = if oracle.is_lenient {
+            default_pool(&mut oracle, args.piles, layout.has_count(), count, &mut rng)?
         } else {
-            Space {
-                region: Region::new(&oracle.inputs, args.ranges.clone(), args.piles)?,
-                variants: oracle.variant_count(),
-            }
+            let region = Region::new(&oracle.inputs, args.ranges.clone(), args.piles)?;
+            let space = Space { region, variants: oracle.variant_count() };
+            let pool = Pool::gather(&mut oracle, &space, count, &mut rng)?;
+            (space, pool)
         };
-        let pool = Pool::gather(&mut oracle, &space, count, &mut rng)?;
         let cases = pool.choose(&space, count, &mut rng);
         let broken = oracle.passed_over.iter().find(|error| matches!(error, Error::Input(_)));
         if cases.is_empty() {
             let none = format!("no valid position was found in {}: give ranges that hold some", ranges(&space.region));
-            return Err(broken.or(oracle.passed_over.first()).cloned().unwrap_or(Error::Input(none)));
+            let unsolved =
+                |error: &Error| error.clone().reworded(|cause| format!("no small position was solved, as {cause}"));
+            return Err(broken.or(oracle.passed_over.first()).map_or(Error::Input(none), unsolved));
         }
         if let Some(error) = broken {
             let _ = writeln!(io::stderr(), "warning: positions on which the rules fail are left out, as {error}");
@@ -66,7 +67,10 @@ impl AnyGame {
         let count = |outcome| self.cases.iter().filter(|case| case.1 == outcome).count();
         let draws = Some(count(Outcome::Draw)).filter(|&draws| draws > 0).map(|draws| format!(", {draws} drawn"));
         let (wins, losses) = (count(Outcome::Win), count(Outcome::Loss));
-        format!("{wins} won, {losses} lost{}, from {}", draws.unwrap_or_default(), ranges(&self.space.region))
+        let region = &self.space.region;
+        let is_one_heap = region.piles.is_none() && region.inputs.len() == 1 && self.layout.has_count();
+        let advice = if is_one_heap { " (one heap each; --piles 1..4 sends several)" } else { "" };
+        format!("{wins} won, {losses} lost{}, from {}{advice}", draws.unwrap_or_default(), ranges(region))
     }
 }
 

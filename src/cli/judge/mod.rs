@@ -55,9 +55,7 @@ pub struct Args {
     /// Draw this parameter from a range, such as K=1..6
     #[arg(long, value_name = "NAME=RANGE")]
     vary: Vec<Vary>,
-    /// How a position is written: {values} is its numbers, {n} how many, {NAME} a parameter or an input, and {#NAME}
-    /// the length of one [default: {n}\n{values}]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help = layout_help())]
     layout: Option<String>,
     /// Send many positions in each run, after their count
     #[arg(long)]
@@ -83,6 +81,15 @@ pub struct Args {
     /// The program and its arguments
     #[arg(last = true, required_unless_present = "save")]
     program: Vec<OsString>,
+}
+
+/// clap turns `{n}` into a line break, unless a change of style parts its characters.
+fn layout_help() -> String {
+    let count = format!("{{{}n}}", anstyle::Reset);
+    format!(
+        "How a position is written: {{values}} is its numbers, {count} how many, {{NAME}} a parameter or an input, \
+         and {{#NAME}} the length of one [default: {count}\\n{{values}}]"
+    )
 }
 
 fn parse_cases(text: &str) -> Result<usize> {

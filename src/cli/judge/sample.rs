@@ -14,12 +14,32 @@ use super::space::Space;
 const SMALL_SPACE: usize = 3000;
 /// How far one number is varied in search of a loss.
 const LINE_LENGTH: u64 = 2000;
-/// The search ends after positions with this many numbers in all, or after this many that were too slow.
-const MAX_NUMBERS: usize = 4_000_000;
-const MAX_SLOW: usize = 5;
+/// The search ends after positions with this many numbers in all, or after more than this many that were too slow.
+const MAX_NUMBERS: usize = 24_000_000;
+const MAX_SLOW: usize = 2;
+
+/// Ranges for a user who gave none, and their cases. Single heaps are often nearly all wins, so they then go side by
+/// side, if `may_sum`.
+pub fn default_pool(
+    oracle: &mut Oracle,
+    piles: Option<Span>,
+    may_sum: bool,
+    count: usize,
+    rng: &mut impl Rng,
+) -> Result<(Space, Pool)> {
+    const ENOUGH_LOSSES: usize = 25;
+    let mut space = default_space(oracle, piles, false, rng)?;
+    let mut pool = Pool::gather(oracle, &space, count, rng)?;
+    let is_one_heap = space.region.piles.is_none() && oracle.inputs.len() == 1;
+    if may_sum && is_one_heap && oracle.slow_count() == 0 && pool.with_outcome(Outcome::Loss).len() < ENOUGH_LOSSES {
+        space = default_space(oracle, piles, true, rng)?;
+        pool = Pool::gather(oracle, &space, count, rng)?;
+    }
+    Ok((space, pool))
+}
 
 /// The widest ranges, up to sizes that any brute force manages, in which the solver answers at once.
-pub fn default_space(oracle: &mut Oracle, piles: Option<Span>, sums: bool, rng: &mut impl Rng) -> Result<Space> {
+fn default_space(oracle: &mut Oracle, piles: Option<Span>, sums: bool, rng: &mut impl Rng) -> Result<Space> {
     const PROBES: usize = 8;
     let inputs = oracle.inputs.clone();
     let (most, most_piles) = match inputs.len() {
@@ -63,7 +83,7 @@ impl Pool {
     pub fn gather(oracle: &mut Oracle, space: &Space, count: usize, rng: &mut impl Rng) -> Result<Self> {
         let mut search = Search { pool: Self::default(), oracle, space, numbers: 0 };
         let longest = space.largest().inputs.concat().len().max(1);
-        match space.all(SMALL_SPACE.max(2 * count).min(MAX_NUMBERS / longest)) {
+        match space.all(SMALL_SPACE.max(2 * count).min(MAX_NUMBERS / 8 / longest)) {
             Some(cases) => {
                 for case in cases {
                     if search.oracle.slow_count() <= MAX_SLOW {
@@ -121,8 +141,8 @@ impl Search<'_> {
     }
 
     fn outcome(&mut self, case: &Case) -> Result<Option<Outcome>> {
-        // Even the shortest position costs as much as a few numbers.
-        self.numbers += case.inputs.iter().map(Vec::len).sum::<usize>().max(8);
+        // Even the shortest position costs as much as many numbers.
+        self.numbers += case.inputs.iter().map(Vec::len).sum::<usize>().max(32);
         self.oracle.outcome(case)
     }
 
