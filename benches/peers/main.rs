@@ -11,6 +11,11 @@ const SECTIONS: &[(&str, fn())] = &[
     ("founding-rooks", founding::rooks_against_scanf),
     ("founding-piles", founding::many_piles),
     ("rules-cpp", rules::against_cpp),
+    ("rules-cpython", rules::against_cpython),
+    ("rules-scaling", rules::scaling),
+    ("rules-outcomes", rules::outcomes),
+    ("rules-euler-260", rules::euler_260),
+    ("rules-general", rules::general),
 ];
 
 fn main() {

@@ -1,20 +1,196 @@
-//! Rule files against C++ written by hand.
+//! Rule files against C++ written by hand, and against CPython.
 
 use std::process::Command;
 
-use crate::measure::{build_cpp, heading, measure, sprague};
+use crate::measure::{Measurement, build_cpp, heading, measure, run_once, source, sprague};
+
+/// A game that `by_hand.cpp` solves from one size.
+struct Case {
+    name: &'static str,
+    /// How many numbers of that size make the position.
+    width: usize,
+    full_size: u64,
+    /// The size with about a tenth of the positions, and one that CPython finishes.
+    tenth_size: u64,
+    python_size: u64,
+    /// The positions at a size, and the mean of their moves.
+    work: fn(f64) -> (f64, f64),
+    spellings: &'static [&'static str],
+}
+
+fn choose(from: f64, count: f64) -> f64 {
+    (0..count as u32).map(|taken| (from - f64::from(taken)) / f64::from(taken + 1)).product()
+}
+
+const CASES: [Case; 4] = [
+    Case {
+        name: "wythoff",
+        width: 2,
+        full_size: 1500,
+        tenth_size: 474,
+        python_size: 160,
+        work: |size| ((size + 1.0).powi(2), size * 4.0 / 3.0),
+        spellings: &["wythoff_keep", "wythoff_directions"],
+    },
+    Case {
+        name: "pass-nim",
+        width: 3,
+        full_size: 200,
+        tenth_size: 92,
+        python_size: 36,
+        work: |size| (2.0 * (size + 1.0).powi(3), size * 1.5),
+        spellings: &["pass_nim_take", "pass_nim_row"],
+    },
+    Case {
+        name: "chomp",
+        width: 2,
+        full_size: 12,
+        tenth_size: 10,
+        python_size: 9,
+        work: |size| (choose(2.0 * size, size), size * size / 2.0),
+        spellings: &[],
+    },
+    Case {
+        name: "same-nim",
+        width: 7,
+        full_size: 26,
+        tenth_size: 18,
+        python_size: 12,
+        work: |size| (choose(size + 7.0, 7.0), size * 3.5),
+        spellings: &[],
+    },
+];
+
+impl Case {
+    fn file(&self) -> String {
+        format!("crates/games/rules/{}.py", self.name.replace('-', "_"))
+    }
+
+    fn position(&self, size: u64) -> String {
+        vec![size.to_string(); self.width].join(" ")
+    }
+
+    fn solve(&self, file: &str, size: u64, flags: &str) -> Measurement {
+        measure(&mut sprague(&format!("solve {file} {} --json {flags}", self.position(size))))
+    }
+}
+
+fn spelling(name: &str) -> String {
+    format!("benches/peers/rules/{name}.py")
+}
 
 pub fn against_cpp() {
     let peer = build_cpp("benches/peers/by_hand.cpp");
-    heading(&["game", "tuned C++", "sprague", "speed-up", "peak memory"]);
-    for (game, size, position) in [("wythoff", "1500", "1500 1500"), ("chomp", "12", "12 12")] {
-        let theirs = measure(Command::new(&peer).args([game, "tuned", size]));
-        let ours = measure(&mut sprague(&format!("solve {game} {position} --json")));
-        assert_eq!(ours.json()["grundy"], theirs.json());
-        let (ratio, megabytes) = (theirs.seconds / ours.seconds, ours.megabytes);
+    heading(&["rule file", "position", "tuned C++", "sprague", "speed-up", "on one thread", "peak memory"]);
+    for case in &CASES {
+        let size = case.full_size;
+        let theirs = measure(Command::new(&peer).args([case.name, "tuned", &size.to_string()]));
+        for file in std::iter::once(case.file()).chain(case.spellings.iter().map(|name| spelling(name))) {
+            let (ours, alone) = (case.solve(&file, size, ""), case.solve(&file, size, "--threads 1"));
+            assert_eq!(ours.json()["grundy"], theirs.json(), "{file}");
+            assert_eq!(ours.stdout, alone.stdout, "{file}");
+            println!(
+                "| `{}` | {} | {:.2} s | {:.3} s | {:.1}x | {:.1}x | {:.0} MB |",
+                file.rsplit('/').next().unwrap_or(&file),
+                case.position(size),
+                theirs.seconds,
+                ours.seconds,
+                theirs.seconds / ours.seconds,
+                theirs.seconds / alone.seconds,
+                ours.megabytes
+            );
+        }
+    }
+}
+
+pub fn against_cpython() {
+    heading(&["game", "position", "CPython", "sprague", "speed-up"]);
+    let small = CASES.iter().map(|case| (case, 3));
+    for (case, size) in CASES.iter().map(|case| (case, case.python_size)).chain(small) {
+        let mut python = Command::new("python3");
+        python.arg("-B").args([source("benches/peers/reference.py"), source(&case.file())]).arg(case.position(size));
+        let (theirs, ours) = (measure(&mut python), case.solve(&case.file(), size, ""));
+        assert_eq!(ours.json(), theirs.json(), "{}", case.name);
+        let (position, ratio) = (case.position(size), theirs.seconds / ours.seconds);
+        println!("| {} | {position} | {:.3} s | {:.3} s | {ratio:.0}x |", case.name, theirs.seconds, ours.seconds);
+    }
+}
+
+pub fn scaling() {
+    let peer = build_cpp("benches/peers/by_hand.cpp");
+    heading(&["game", "sizes", "positions", "time per move", "memory per position"]);
+    for case in &CASES {
+        let [small, large] = [case.tenth_size, case.full_size].map(|size| {
+            let (ours, (positions, moves)) = (case.solve(&case.file(), size, ""), (case.work)(size as f64));
+            let theirs = run_once(Command::new(&peer).args([case.name, "tuned", &size.to_string()]));
+            assert_eq!(ours.json()["grundy"], theirs.json(), "{}", case.name);
+            [positions, ours.seconds * 1e9 / (positions * moves), ours.megabytes * 1e6 / positions]
+        });
         println!(
-            "| {game} {position} | {:.2} s | {:.3} s | {ratio:.1}x | {megabytes:.0} MB |",
-            theirs.seconds, ours.seconds
+            "| {} | {}, {} | {:.0}x | {:.2} ns, {:.2} ns | {:.1} B, {:.1} B |",
+            case.name,
+            case.tenth_size,
+            case.full_size,
+            large[0] / small[0],
+            small[1],
+            large[1],
+            small[2],
+            large[2]
+        );
+    }
+}
+
+pub fn outcomes() {
+    heading(&["game", "position", "Grundy value", "`--only outcome`"]);
+    for case in &CASES {
+        let [full, quick] = ["", "--only outcome"].map(|flags| case.solve(&case.file(), case.full_size, flags));
+        assert_eq!(full.json()["outcome"], quick.json()["outcome"], "{}", case.name);
+        println!(
+            "| {} | {} | {:.3} s | {:.3} s |",
+            case.name,
+            case.position(case.full_size),
+            full.seconds,
+            quick.seconds
+        );
+    }
+}
+
+pub fn euler_260() {
+    heading(&["rule file", "piles up to", "sum of the sorted losses", "time", "peak memory"]);
+    for (largest, expected) in [(100, 173_895), (1000, 167_542_057)] {
+        for game in ["three-pile-wythoff".into(), spelling("euler_260")] {
+            let ours = measure(&mut sprague(&format!(
+                "table {game} {} --losses --format csv",
+                format!("0..{largest} ").repeat(3)
+            )));
+            let piles = |line: &str| line.split(',').take(3).map(|pile| pile.parse().unwrap()).collect::<Vec<u64>>();
+            let sum: u64 = ours.stdout.lines().skip(1).map(piles).filter(|piles| piles.is_sorted()).flatten().sum();
+            assert_eq!(sum, expected);
+            let name = game.rsplit('/').next().unwrap_or(&game);
+            println!("| `{name}` | {largest} | {sum} | {:.2} s | {:.0} MB |", ours.seconds, ours.megabytes);
+        }
+    }
+}
+
+/// Games with no line to sweep and no simplex to fill.
+pub fn general() {
+    heading(&["game and position", "answer", "time", "on one thread", "peak memory"]);
+    let merging = format!("{} 9 9 9 9 9 9 9 9 9", spelling("merge_or_lower"));
+    let cases = [
+        (&merging[..], "outcome", "\"win\""),
+        ("top-entails 33243", "grundy", "\"moon\""),
+        ("laskers-nim 20000", "grundy", "19999"),
+        ("nim 20 21 22 23 24 25 --misere", "outcome", "\"win\""),
+        ("subtract-a-square 10^6", "outcome", "\"win\""),
+    ];
+    for (words, key, expected) in cases {
+        let [ours, alone] =
+            ["", "--threads 1"].map(|flags| measure(&mut sprague(&format!("solve {words} --json {flags}"))));
+        assert_eq!((ours.json()[key].to_string().as_str(), &ours.stdout), (expected, &alone.stdout), "{words}");
+        let name = words.rsplit('/').next().unwrap_or(words);
+        println!(
+            "| `{name}` | {expected} | {:.2} s | {:.2} s | {:.0} MB |",
+            ours.seconds, alone.seconds, ours.megabytes
         );
     }
 }

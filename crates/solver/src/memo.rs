@@ -92,6 +92,12 @@ impl Store {
         }
     }
 
+    /// The value of a state that is one small number, if it is at hand.
+    #[inline]
+    pub fn of_heap(&self, heap: i64) -> Option<u32> {
+        self.heaps.get(heap as usize).filter(|_| self.fields_after_row.is_none())?.load(Relaxed).checked_sub(1)
+    }
+
     /// Whether the last addition may have failed for want of room.
     pub fn is_full(&self) -> bool {
         self.table.is_full() || self.records_used.0.load(Relaxed) > self.records.len()

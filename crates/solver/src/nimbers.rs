@@ -4,12 +4,12 @@
 //! the player who must move in it loses. Its least member is the Grundy value, and a moon has none.
 //! The set is kept as its *edges*: the heaps at which the verdict flips, starting from a win.
 
-use sprague_core::rules::{Moves, Successor};
+use sprague_core::rules::{Moves, SPLIT, Successor};
 use sprague_core::{Budget, Grundy, Nimber, Result};
 
 use crate::account::Tracked;
 use crate::hashed::Valuation;
-use crate::memo::{Key, Remember};
+use crate::memo::{Key, Remember, Store};
 use crate::table::Table;
 use crate::walk::{Sheet, Survey};
 
@@ -113,16 +113,41 @@ fn mark_between(tally: &mut [u64], edges: &[u32]) {
     }
 }
 
+/// Marks the moves at the front that leave one or two small heaps with known nimbers, and returns the others.
+#[inline]
+fn mark_known_heaps<'a>(Moves(mut words): Moves<'a>, store: &Store, tally: &mut [u64]) -> Moves<'a> {
+    const IN_TWO: i64 = SPLIT - 2;
+    let nimber = |heap| store.of_heap(heap).filter(|&value| value < MOON);
+    loop {
+        let (value, rest) = match *words {
+            [1, heap, ref rest @ ..] => (nimber(heap), rest),
+            [IN_TWO, 1, left, 1, right, ref rest @ ..] => (nimber(left).zip(nimber(right)).map(|(a, b)| a ^ b), rest),
+            _ => (None, words),
+        };
+        let Some(value) = value else { return Moves(words) };
+        mark(tally, value);
+        words = rest;
+    }
+}
+
 impl Valuation for Nimbers {
     #[inline]
-    fn survey(&mut self, key: Key, moves: Moves<'_>, memo: &mut impl Remember, sheet: &mut Sheet) -> Result<Survey> {
+    fn survey(
+        &mut self,
+        key: Key,
+        mut moves: Moves<'_>,
+        memo: &mut impl Remember,
+        sheet: &mut Sheet,
+    ) -> Result<Survey> {
         // Without forced replies only the mex matters, and that is at most the number of moves.
         let highest = if self.may_force { self.ceiling as usize + 1 } else { moves.0.len() };
         sheet.tally.resize(highest / 64 + 1, 0)?;
         let (tally, missing) = (&mut sheet.tally[..], &mut sheet.missing);
         self.children.clear();
         let mut worst = 0;
-        for successor in moves {
+        loop {
+            moves = mark_known_heaps(moves, memo, tally);
+            let Some(successor) = moves.next() else { break };
             match successor {
                 Successor::Plain(child) => {
                     let child = memo.key(child)?;

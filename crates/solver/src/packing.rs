@@ -34,11 +34,22 @@ const fn bias(width: u8) -> u64 {
 /// The key of the state that is the one word 0.
 const FIRST_HEAP: Key = 2 << PAYLOAD_BITS | bias(WIDTHS[1]);
 
-#[inline]
+#[inline(always)]
 pub fn pack(words: &[i64]) -> Option<Key> {
-    if let &[heap @ 0..0xffff_ffff] = words {
-        return Some(FIRST_HEAP + heap as u64);
+    // With a count that is known, the loop unrolls and every shift is a constant.
+    macro_rules! by_count {
+        ($($count:literal)*) => {
+            match words.len() {
+                $($count => pack_any(&words[..$count]),)*
+                _ => pack_any(words),
+            }
+        };
     }
+    by_count!(1 2 3 4 5 6 7 8 9 10 11 12 13 14)
+}
+
+#[inline(always)]
+fn pack_any(words: &[i64]) -> Option<Key> {
     let width = *WIDTHS.get(words.len())?;
     let (mut payload, mut used) = (0u64, 0);
     for &word in words {

@@ -117,24 +117,36 @@ impl Sums {
         Ok(stretch)
     }
 
-    /// Writes the moves in one component, which lies between the components `before` and `after`.
-    fn write_moves(&mut self, number: i64, before: &[i64], after: &[i64], player: Player) -> Result<()> {
+    /// Writes the moves in one component, which lies beside these others.
+    fn write_moves(&mut self, number: i64, others: &[i64], player: Player) -> Result<()> {
         let (start, end) = self.options_of(number as usize, player)?;
         let mut options = &self.options[start as usize..end as usize];
         while let Some((&count, rest)) = options.split_first() {
             let (forced, parts);
             (forced, (parts, options)) =
                 if count == FORCES { (rest[0], (&[][..], &rest[1..])) } else { (0, rest.split_at(count as usize)) };
-            self.moves.extend(&[(1 + before.len() + after.len() + parts.len()) as i64, forced.into()])?;
-            let free = self.moves.len();
-            self.moves.extend(before)?;
-            self.moves.extend(after)?;
-            for &part in parts {
-                self.moves.push(part.into())?;
-            }
-            self.moves[free..].sort_unstable();
+            let (written, length) = (self.moves.len(), 1 + others.len() + parts.len());
+            self.moves.resize(written + 1 + length, 0)?;
+            let (head, free) = self.moves[written..].split_at_mut(2);
+            head.copy_from_slice(&[length as i64, forced.into()]);
+            merge(others, parts, free);
         }
         Ok(())
+    }
+}
+
+/// Fills `merged` from two ascending lists.
+#[inline]
+fn merge(others: &[i64], parts: &[u32], merged: &mut [i64]) {
+    if let &[part] = parts {
+        // Each place holds the part, clamped between the two numbers that could stand there.
+        let mut below = i64::MIN;
+        for (place, &above) in merged.iter_mut().zip(others.iter().chain([&i64::MAX])) {
+            (*place, below) = (i64::from(part).max(below).min(above), above);
+        }
+    } else {
+        let all = others.iter().copied().merge(parts.iter().map(|&part| part.into()));
+        merged.iter_mut().zip(all).for_each(|(place, number)| *place = number);
     }
 }
 
@@ -147,10 +159,13 @@ impl Space for Sums {
         self.moves.clear();
         let (forced, free) = (state[0], &state[1..]);
         if forced != 0 {
-            self.write_moves(forced, free, &[], player)?;
+            self.write_moves(forced, free, player)?;
         } else {
-            for at in (0..free.len()).filter(|&at| at == 0 || free[at - 1] != free[at]) {
-                self.write_moves(free[at], &free[..at], &free[at + 1..], player)?;
+            let mut others = free.get(1..).unwrap_or_default().to_vec();
+            for (at, &number) in free.iter().enumerate() {
+                if at == 0 || std::mem::replace(&mut others[at - 1], free[at - 1]) != free[at - 1] {
+                    self.write_moves(number, &others, player)?;
+                }
             }
         }
         Ok(Moves(&self.moves))

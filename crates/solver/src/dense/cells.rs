@@ -166,13 +166,28 @@ impl Marks {
         marks
     }
 
+    #[inline]
+    pub fn mark<C: Codes + ?Sized>(marks: &mut [u8], children: &[u32], codes: &C) {
+        let last = marks.len() - 1;
+        let (quartets, rest) = children.as_chunks::<4>();
+        let mut mark = |&child: &u32| marks[last.min(codes.get(child as usize) as usize)] = 1;
+        quartets.iter().for_each(|quartet| quartet.iter().for_each(&mut mark));
+        rest.iter().for_each(mark);
+    }
+
     /// The code of the least value that is not marked, if no child is unknown.
     #[inline]
     pub fn mex_code(marks: &[u8]) -> u32 {
+        const ALL: u64 = u64::from_le_bytes([1; 8]);
         if marks[UNKNOWN as usize] != 0 {
-            UNKNOWN
-        } else {
-            1 + marks[1..].iter().take_while(|&&mark| mark != 0).count() as u32
+            return UNKNOWN;
         }
+        for (first, &eight) in (0..).step_by(8).zip(marks.as_chunks().0) {
+            let unmarked = ALL ^ (u64::from_le_bytes(eight) | u64::from(first == UNKNOWN));
+            if unmarked != 0 {
+                return first + unmarked.trailing_zeros() / 8;
+            }
+        }
+        unreachable!("there are more marks than children")
     }
 }

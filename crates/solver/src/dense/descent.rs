@@ -46,7 +46,7 @@ struct Worker {
     ranker: Box<dyn RankedMoves>,
     slots: Vec<i64>,
     marks: Marks,
-    unknown: Vec<u32>,
+
     setback: Option<Setback>,
 }
 
@@ -56,7 +56,7 @@ impl Worker {
             ranker: ranker(&*table.rules, &table.grid, false, &table.budget)?,
             slots: vec![0; table.grid.ranking.slots.len()],
             marks: Marks::default(),
-            unknown: Vec::new(),
+
             setback: None,
         })
     }
@@ -143,22 +143,22 @@ impl<C: Codes + ?Sized> Search for Ranked<'_, C> {
             return Ok(if sheet.missing.is_empty() { Survey::Settled(value) } else { Survey::Tallied });
         }
 
-        if worker.unknown.len() < children.len() {
-            worker.unknown.resize(children.len(), 0);
+        let marks = worker.marks.cleared(children.len());
+        Marks::mark(marks, children, *codes);
+        if let Some(value) = Marks::mex_code(marks).checked_sub(1) {
+            return Ok(Survey::Settled(value));
         }
-        let (marks, unknown) = (worker.marks.cleared(children.len()), &mut worker.unknown[..]);
+        // Other threads may have solved some of the children since.
         let (last, mut missing) = (marks.len() - 1, 0);
+        sheet.missing.resize(children.len(), 0)?;
+        let keys = &mut sheet.missing[..];
         for &child in children {
             let code = codes.get(child as usize);
             marks[last.min(code as usize)] = 1;
-            unknown[missing] = child;
+            keys[missing] = child.into();
             missing += usize::from(code == UNKNOWN);
         }
-        if missing == 0 {
-            return Ok(Survey::Settled(Marks::mex_code(marks) - 1));
-        }
-        sheet.missing.resize(missing, 0)?;
-        sheet.missing.iter_mut().zip(&*unknown).for_each(|(key, &rank)| *key = rank.into());
+        sheet.missing.truncate(missing);
         // The tally has a bit for each code.
         marks[UNKNOWN as usize] = 1;
         sheet.tally.resize(marks.len().div_ceil(64), 0)?;

@@ -173,6 +173,7 @@ impl Grid {
         if digit.capped_by == digit.slot { high } else { high.min(slots[digit.capped_by]) }
     }
 
+    /// It is quickest where `slots` already hold a cell near this one.
     #[inline]
     pub fn unrank(&self, rank: usize, slots: &mut [i64]) {
         let mut rest = rank as u32;
@@ -181,10 +182,12 @@ impl Grid {
             let (steps, weight) = match &slot.weight {
                 Weight::Stride(stride) => ((rest / stride) as usize, rest / stride * stride),
                 Weight::Table(weights) => {
-                    let steps = match weights.len() {
-                        ..=32 => weights.iter().filter(|&&weight| weight <= rest).count() - 1,
-                        _ => weights.partition_point(|&weight| weight <= rest) - 1,
-                    };
+                    let mut steps = slots[digit.slot].wrapping_sub(slot.low) as usize;
+                    let is_same = weights.get(steps).is_some_and(|&own| own <= rest)
+                        && weights.get(steps + 1).is_none_or(|&next| rest < next);
+                    if !is_same {
+                        steps = weights.partition_point(|&weight| weight <= rest) - 1;
+                    }
                     (steps, weights[steps])
                 }
             };

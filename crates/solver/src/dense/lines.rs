@@ -1,6 +1,9 @@
-//! Numbering the lines of a box that run in one direction.
+//! The lines of a box: how they are numbered, and where what is known of them is kept.
 
-use super::grid::Grid;
+use sprague_core::{Budget, Result};
+
+use super::grid::{Grid, Run};
+use crate::account::Tracked;
 
 /// A direction, with the means to find the line through a cell.
 ///
@@ -83,5 +86,38 @@ impl Direction {
         let room = grid.ranking.slots.iter().zip(slots).zip(&self.steps).filter(|(_, step)| **step != 0);
         let ahead = room.map(|((slot, &number), &step)| (if step < 0 { slot.low } else { slot.high } - number) / step);
         ahead.min().unwrap_or(0) as usize
+    }
+}
+
+/// What a sweep remembers of each line, in `width` items a line.
+pub struct Lines<T> {
+    pub directions: Vec<Direction>,
+    /// Where the lines of each direction begin, counted in lines. Line 0 stays empty.
+    pub starts: Vec<usize>,
+    pub items: Tracked<T>,
+    pub width: usize,
+}
+
+impl<T: Copy + Default> Lines<T> {
+    pub fn new(directions: Vec<Direction>, width: usize, budget: &Budget) -> Result<Self> {
+        let mut lines = 1;
+        let starts = directions
+            .iter()
+            .map(|direction| {
+                lines += direction.lines;
+                lines - direction.lines
+            })
+            .collect();
+        Ok(Self { directions, starts, items: Tracked::filled(T::default(), lines * width, budget)?, width })
+    }
+
+    /// The cursor of one direction, whose lines are emptied if they start afresh here.
+    #[inline]
+    pub fn enter(&mut self, index: usize, grid: &Grid, run: &Run<'_>) -> Cursor {
+        let direction = &self.directions[index];
+        if run.rank > 0 && (run.rank as u32).is_multiple_of(direction.period as u32) {
+            self.items[self.starts[index] * self.width..][..direction.lines * self.width].fill(T::default());
+        }
+        direction.cursor(grid, run.slots)
     }
 }

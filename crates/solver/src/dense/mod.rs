@@ -6,9 +6,11 @@
 mod attempt;
 mod cells;
 
+mod bitsets;
 mod descent;
+mod flags;
 mod grid;
-mod kernels;
+mod kernel;
 mod lines;
 mod ranker;
 mod shape;

@@ -15,8 +15,10 @@ use sprague_core::{Budget, Detail, Error, Player, Result};
 
 use super::cells::Cells;
 
+use super::bitsets::Bitsets;
+use super::flags::Flags;
 use super::grid::{Grid, Run};
-use super::kernels::{Bitsets, Flags, Kernel, Lookups};
+use super::kernel::{Kernel, Lookups};
 use super::lines::Direction;
 use super::ranker::{ranker, take_cell};
 use crate::account::Tracked;
