@@ -36,7 +36,7 @@ pub const LIBRARY: &[LibraryGame] = &[
     LibraryGame {
         name: "moores-nim",
         description: "Take any numbers of stones from at most K piles",
-        sample: "3 5 6 7",
+        sample: "3 5 6 9",
         rules: include_str!("../rules/moores_nim.py"),
     },
     LibraryGame {
