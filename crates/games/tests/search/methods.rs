@@ -102,8 +102,10 @@ proptest! {
 
 #[test]
 fn rules_that_never_end_on_a_cell_out_of_reach_are_still_solved() {
-    let text = "def moves(n):\n    while n == 7:\n        yield 0\n    if n >= 2:\n        yield n - 2\n";
-    let (mut game, budget) = searched(text, Method::Sweep, false, 2);
-    assert_eq!(solve(&mut *game, "4002").verdict.outcome, Outcome::Win);
-    assert!(budget.take_notes().iter().any(|note| note.contains("given up")));
+    for body in ["yield 0", "pass"] {
+        let text = format!("def moves(n):\n    while n == 7:\n        {body}\n    if n >= 2:\n        yield n - 2\n");
+        let (mut game, budget) = searched(&text, Method::Sweep, false, 2);
+        assert_eq!(solve(&mut *game, "4002").verdict.outcome, Outcome::Win);
+        assert!(budget.take_notes().iter().any(|note| note.contains("a sweep of 4001 cells")));
+    }
 }
