@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 
 use cranelift_codegen::ir::{self as clif, AbiParam, types::I64};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -36,6 +37,7 @@ struct Unit {
     pending: Vec<usize>,
     #[expect(clippy::vec_box, reason = "the code holds their addresses")]
     calls: Vec<Box<Call>>,
+    tables: Vec<Arc<[u32]>>,
 }
 
 // SAFETY: once an executable is made, its unit is only ever dropped, and the code keeps no state outside its machine.
@@ -57,11 +59,12 @@ impl Unit {
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
+            ("enable_licm", "true"),
             ("unwind_info", "false"),
         ];
         let builder = JITBuilder::with_flags(&flags, default_libcall_names()).map_err(no_code)?;
         let module = ManuallyDrop::new(JITModule::new(builder));
-        Ok(Self { module, declared: BTreeMap::new(), pending: Vec::new(), calls: Vec::new() })
+        Ok(Self { module, declared: BTreeMap::new(), pending: Vec::new(), calls: Vec::new(), tables: Vec::new() })
     }
 
     fn signature(&self) -> clif::Signature {
@@ -80,6 +83,7 @@ impl Unit {
     }
 
     fn define(&mut self, procedure: usize, code: &Code) -> Result<()> {
+        self.tables.extend(code.tables.iter().cloned());
         let (mut context, mut scratch) = (self.module.make_context(), FunctionBuilderContext::new());
         context.func.signature = self.signature();
         let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
@@ -106,7 +110,7 @@ impl Linker for Unit {
 }
 
 impl Executable {
-    /// The request's globals and ranking must outlive the result. `revise` may change the entry's code.
+    /// The request's globals must outlive the result. `revise` may change the entry's code.
     pub fn new(
         request: Request<'_>,
         entry: usize,

@@ -1,7 +1,7 @@
 //! Compiles rule and claim files to machine code.
 //!
 //! The stages, in order: `syntax` reads the text, `lower` inlines it into a `tree`, `infer` turns that into typed
-//! `ir`, `lines` finds the loops that walk a line of positions, and `codegen` hands the result to Cranelift.
+//! `ir`, `loops` finds lines of positions and vectorises, and `codegen` hands the result to Cranelift.
 //! What the code cannot do in line, it asks of the `runtime`.
 
 mod claim;
@@ -12,9 +12,9 @@ mod gather;
 mod infer;
 mod ir;
 mod library;
-mod lines;
 mod lints;
 mod liveness;
+mod loops;
 mod lower;
 mod module;
 mod mover;

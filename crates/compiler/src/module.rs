@@ -91,7 +91,7 @@ impl Module {
         self.program.made.contains(&tag)
     }
 
-    /// Code for the signature with this number. It must not outlive the module or the ranking.
+    /// Code for the signature with this number. It must not outlive the module.
     pub fn compile(
         &self,
         signature: usize,

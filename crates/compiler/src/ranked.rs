@@ -8,7 +8,7 @@ use sprague_core::{Player, Result};
 use crate::executable::Executable;
 use crate::infer::Given;
 use crate::ir::Code;
-use crate::lines;
+use crate::loops;
 use crate::mover::MAX_SPECIALISED_NUMBERS;
 use crate::rule_file::{Compiled, MOVES};
 use crate::runtime::Machine;
@@ -20,25 +20,24 @@ pub struct RankedCode {
     /// One for each player, or one for both.
     code: Vec<Executable>,
     directions: Vec<Vec<i64>>,
-    /// Boxed, since the code holds the addresses of its tables.
-    ranking: Box<Ranking>,
+    ranking: Ranking,
     has_lines: bool,
 }
 
 impl RankedCode {
     fn new(compiled: &Compiled, ranking: &Ranking, has_lines: bool) -> Result<Self> {
-        let (ranking, mut directions) = (Box::new(ranking.clone()), Vec::new());
+        let mut directions = Vec::new();
         let players = if compiled.takes_player { vec![Some(Player::One), Some(Player::Two)] } else { vec![None] };
         let compile = |player| {
             let given = Given::Numbers { row_lengths: &ranking.row_lengths, player };
-            let revise = |code: &mut Code| _ = has_lines.then(|| lines::find(code, &ranking, &mut directions));
-            compiled.module.compile(MOVES, given, Some(&ranking), revise)
+            let revise = |code: &mut Code| loops::revise(code, ranking, has_lines.then_some(&mut directions));
+            compiled.module.compile(MOVES, given, Some(ranking), revise)
         };
         let code = players.into_iter().map(compile).collect::<Result<_, _>>();
         Ok(Self {
             code: code.map_err(|problem| compiled.source.report(&problem, None))?,
             directions,
-            ranking,
+            ranking: ranking.clone(),
             has_lines,
         })
     }
@@ -57,7 +56,7 @@ impl Ranker {
             return Ok(None);
         }
         let mut kept = compiled.ranked.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = kept.iter().find(|code| *code.ranking == *ranking && code.has_lines == lines).cloned();
+        let found = kept.iter().find(|code| code.ranking == *ranking && code.has_lines == lines).cloned();
         let code = match found {
             Some(code) => code,
             None => {
@@ -73,16 +72,16 @@ impl Ranker {
     }
 
     /// The code trusts its numbers to be a component of the ranking, and reads its tables by them.
+    #[inline]
     fn obeys_ranking(&self) -> bool {
-        let previous = std::iter::once(self.slots.first()).flatten().chain(&self.slots);
-        self.slots.iter().zip(previous).zip(&self.code.ranking.slots).all(|((number, previous), slot)| {
-            (slot.low..=slot.high).contains(number)
-                && match slot.order {
-                    Order::Any => true,
-                    Order::AtLeastPrevious => number >= previous,
-                    Order::AtMostPrevious => number <= previous,
-                }
-        })
+        let (mut obeys, mut previous) = (true, 0);
+        for (&number, slot) in self.slots.iter().zip(&self.code.ranking.slots) {
+            obeys &= (slot.low <= number) & (number <= slot.high);
+            obeys &= (slot.order != Order::AtLeastPrevious) | (number >= previous);
+            obeys &= (slot.order != Order::AtMostPrevious) | (number <= previous);
+            previous = number;
+        }
+        obeys
     }
 }
 

@@ -103,10 +103,7 @@ impl Inferrer<'_> {
             weights.push(match (&slot.weight, offset) {
                 (Weight::Stride(stride), _) => code.binary(Binary::Mul, offset, Atom::Const((*stride).into())),
                 (Weight::Table(table), Atom::Const(offset)) => Atom::Const(table[offset as usize].into()),
-                (Weight::Table(table), _) => {
-                    assert!(table.len() as u64 > slot.high.abs_diff(slot.low), "a table has a weight for each number");
-                    code.pure(Pure::Weight(table.as_ptr().expose_provenance() as i64, offset))
-                }
+                (Weight::Table(_), _) => code.pure(Pure::Weight(index, offset)),
             });
         }
         let (inside, rank) = (code.total(Binary::And, 1, conditions), code.total(Binary::Add, 0, weights));

@@ -13,9 +13,10 @@ mod walks;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use sprague_core::ranking::{Order, Ranking};
+use sprague_core::ranking::{Order, Ranking, Slot, Weight};
 use sprague_core::{Kind, Player};
 
 use self::joins::Edge;
@@ -48,7 +49,7 @@ pub struct Request<'a> {
     /// The top-level values, once they are frozen.
     pub globals: Option<&'a [Value]>,
     pub given: Given<'a>,
-    /// Asks for moves as ranks. It must outlive the code.
+    /// Asks for moves as ranks.
     pub ranking: Option<&'a Ranking>,
 }
 
@@ -194,12 +195,20 @@ pub fn infer(request: Request<'_>, procedure: usize, is_entry: bool, machine: &m
     }
 }
 
+/// The weights of a slot, which code reads without a further test. Empty for a stride.
+fn table_of(slot: &Slot) -> Arc<[u32]> {
+    let Weight::Table(weights) = &slot.weight else { return Arc::default() };
+    assert!(weights.len() as u64 > slot.high.abs_diff(slot.low), "a table has a weight for each number");
+    weights[..].into()
+}
+
 impl Inferrer<'_> {
     fn procedure(&mut self, given: Given<'_>) -> Flow<()> {
         let procedure = &self.request.program.procedures[self.procedure];
         let entry = self.code.new_block();
         let [enclosing, arguments] = [(); 2].map(|()| self.code.parameter(entry, Bounds::ANY));
         self.open_frame(enclosing);
+        self.code.tables = self.request.ranking.iter().flat_map(|ranking| &ranking.slots).map(table_of).collect();
         let values = match given {
             Given::Values(tags) => (0..procedure.parameters.len())
                 .map(|index| {

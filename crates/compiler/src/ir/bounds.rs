@@ -95,7 +95,7 @@ impl Code {
             Pure::Alias(atom) => self.bounds(atom),
             Pure::LeadingZeros(_) | Pure::CountOnes(_) => Bounds::new(0, 64),
             Pure::Weight(..) => Bounds::new(0, u32::MAX.into()),
-            Pure::Code(_) | Pure::Frame => Bounds::ANY,
+            _ => Bounds::ANY,
         }
     }
 

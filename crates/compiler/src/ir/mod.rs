@@ -4,6 +4,8 @@ mod bounds;
 mod build;
 mod prune;
 
+use std::sync::Arc;
+
 pub use bounds::Bounds;
 use foldhash::HashMap;
 
@@ -67,11 +69,22 @@ pub enum Pure {
     Alias(Atom),
     LeadingZeros(Atom),
     CountOnes(Atom),
-    /// The `u32` with this index in the constant table at this address.
-    Weight(i64, Atom),
+    /// The item at an index of one of the code's tables.
+    Weight(usize, Atom),
     Code(usize),
     Frame,
+    /// The rest give [`LANES`] numbers of 32 bits.
+    Splat(Atom),
+    /// Zero, and then each this much more.
+    Steps(i64),
+    /// A comparison gives all ones or zero. A shift takes a plain count.
+    Lanes(Binary, Atom, Atom),
+    Blend(Atom, Atom, Atom),
+    /// The items of a table from an index on.
+    Weights(usize, Atom),
 }
+
+pub const LANES: usize = 4;
 
 impl Pure {
     pub fn mapped(self, mut map: impl FnMut(Atom) -> Atom) -> Self {
@@ -82,20 +95,21 @@ impl Pure {
             Self::LeadingZeros(a) => Self::LeadingZeros(map(a)),
             Self::CountOnes(a) => Self::CountOnes(map(a)),
             Self::Weight(table, a) => Self::Weight(table, map(a)),
-            Self::Code(_) | Self::Frame => self,
+            Self::Splat(a) => Self::Splat(map(a)),
+            Self::Lanes(op, a, b) => Self::Lanes(op, map(a), map(b)),
+            Self::Blend(mask, a, b) => Self::Blend(map(mask), map(a), map(b)),
+            Self::Weights(table, a) => Self::Weights(table, map(a)),
+            Self::Code(_) | Self::Frame | Self::Steps(_) => self,
         }
     }
 
-    /// Always three, filled up with zeros.
     pub fn operands(self) -> impl Iterator<Item = Atom> {
-        let none = Atom::Const(0);
-        match self {
-            Self::Binary(_, a, b) => [a, b, none],
-            Self::Select(test, a, b) => [test, a, b],
-            Self::Alias(a) | Self::LeadingZeros(a) | Self::CountOnes(a) | Self::Weight(_, a) => [a, none, none],
-            Self::Code(_) | Self::Frame => [none; 3],
-        }
-        .into_iter()
+        let (mut operands, mut count) = ([Atom::Const(0); 3], 0);
+        self.mapped(|operand| {
+            (operands[count], count) = (operand, count + 1);
+            operand
+        });
+        operands.into_iter().take(count)
     }
 }
 
@@ -115,7 +129,7 @@ pub struct Routine {
     pub site: Site,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Inst {
     /// Computes the register's definition.
     Let(Reg),
@@ -152,6 +166,13 @@ pub enum Inst {
         slots: Vec<Atom>,
         rank: Atom,
         inside: Atom,
+        site: Site,
+    },
+    /// The same for the lanes that the mask picks. `strays` are those of them that are not inside.
+    Ranks {
+        ranks: Atom,
+        mask: Atom,
+        strays: Option<Atom>,
         site: Site,
     },
     /// Adds these bits to the lines that the moves cover.
@@ -201,6 +222,7 @@ pub struct Code {
     pub blocks: Vec<Block>,
     pub regs: Vec<RegInfo>,
     pub loops: Vec<Loop>,
+    pub tables: Vec<Arc<[u32]>>,
     pub frame_bytes: u32,
     /// The numbers of the component, in code that takes them bare.
     pub inputs: Vec<Atom>,
@@ -268,6 +290,9 @@ impl Code {
             Inst::Words(words, _) => words.iter().copied().for_each(&mut visitor),
             Inst::Rank { slots, rank, inside, .. } => {
                 slots.iter().chain([rank, inside]).copied().for_each(&mut visitor)
+            }
+            Inst::Ranks { ranks, mask, strays, .. } => {
+                [*ranks, *mask].into_iter().chain(*strays).for_each(&mut visitor)
             }
             Inst::Call { .. } | Inst::Poll(_) => {}
         }

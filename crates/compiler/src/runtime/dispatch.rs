@@ -82,7 +82,7 @@ impl Machine {
             (Op::Remember(cache), &[key, result]) => self.remember(cache, key, result),
             (Op::Emit, &[successor]) => self.emit(successor).map(none),
             (Op::Poll, _) => self.poll().map(none),
-            (Op::GrowOutput, _) if self.ranking.is_some() => self.ranks.grow(1).map(none),
+            (Op::GrowOutput, &[ranks]) if self.ranking.is_some() => self.ranks.grow(ranks.word() as usize).map(none),
             (Op::GrowOutput, &[words]) => self.words.grow(words.word() as usize).map(none),
             (Op::LeaveRanking, _) => Err(mistake("a move leaves the table")),
             // `Op::Fail` gets its words from its site.

@@ -3,9 +3,10 @@
 mod errors;
 mod fuzz;
 mod language;
-mod lines;
+
 mod programs;
 mod random;
+mod ranks;
 mod successors;
 
 use std::io::Write;

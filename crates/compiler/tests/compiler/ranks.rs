@@ -115,3 +115,77 @@ fn random_loops_give_the_same_moves_with_lines() {
         moves_outside_lines(&format!("def moves(a, b):\n{loops}"), 2);
     }
 }
+
+/// Rows of four in a box or a simplex, ranked by tables, with each move's rank worked out here too.
+#[test]
+fn random_row_games_give_the_same_ranks() {
+    for seed in seeds(150) {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (kind, order) =
+            *[("Multiset", Order::AtLeastPrevious), ("tuple", Order::AtMostPrevious), ("tuple", Order::Any)]
+                .choose(random)
+                .unwrap();
+        let (low, rises) = (random.random_range(-1..2), random.random_bool(0.8));
+        let mut slot = |index| {
+            let mut weights = (low..6).map(|_| random.random_range(0..1 << 28)).collect_vec();
+            rises.then(|| weights.sort_unstable());
+            Slot { low, high: 5, order: if index == 0 { Order::Any } else { order }, weight: Weight::Table(weights) }
+        };
+        let ranking = Ranking { row_lengths: vec![4], slots: (0..4).map(&mut slot).collect() };
+        let mut pick = |options: &[&'static str]| *options.choose(random).unwrap();
+        let text = format!(
+            "def moves(row: {kind}):\n    for i, p in enumerate(row):\n        for k in {}:\n            after = {}\n            \
+             if {}:\n                yield after\n            elif {}:\n                yield row\n",
+            pick(&[
+                "range(1, p)",
+                "range(p)",
+                "range(p - 1, 0, -1)",
+                "range(1, p + 1, 2)",
+                "range(-1, 7)",
+                "range(row[0], p + 3)"
+            ]),
+            pick(&[
+                "row[:i] + (k,) + row[i + 1:]",
+                "row[:i] + (p - k,) + row[i + 1:]",
+                "row[:i] + tuple(min(q, k) for q in row[i:])",
+                "tuple(q - k if q > k else q for q in row)",
+                "tuple(max(1, q - k) for q in row)",
+                "tuple(sorted((k, k // 2 + 1) + row[2:], reverse=True))",
+            ]),
+            pick(&[
+                "True",
+                "len(set(after)) < 4",
+                "k & 1",
+                "sum(after) * 3 >> 1 != 9 and min(after) > 0",
+                "after.count(k) > 1",
+                "k % 3"
+            ]),
+            pick(&["False", "k == p - 2", "not k < 2 or i == 1"]),
+        );
+        let rank = |numbers: &[i64]| {
+            let in_order =
+                |(a, b): (&i64, &i64)| order == Order::Any || a == b || (a < b) == (order == Order::AtLeastPrevious);
+            let weight = |(number, slot): (&i64, &Slot)| match &slot.weight {
+                Weight::Table(weights) => weights.get(usize::try_from(number - low).ok()?).copied(),
+                Weight::Stride(_) => None,
+            };
+            numbers
+                .iter()
+                .zip(&ranking.slots)
+                .map(weight)
+                .sum::<Option<u32>>()
+                .filter(|_| numbers.iter().tuple_windows().all(in_order))
+        };
+        let rules = RuleFile::load_for_test(&text, false, &small_budget()).unwrap().rules;
+        let (mut mover, mut ranker) = (rules.mover().unwrap(), rules.ranked(&ranking, false).unwrap().unwrap());
+        for cell in (0..4).map(|_| low..6).multi_cartesian_product().filter(|cell| rank(cell).is_some()) {
+            let moves = mover.moves(&[&[4], &cell[..]].concat(), Player::One).unwrap().0;
+            let wanted = moves.chunks(6).map(|words| rank(&words[2..])).sorted().collect::<Option<Vec<_>>>();
+            let found = ranker
+                .ranks(&cell, 0, 1, Player::One)
+                .unwrap()
+                .map(|words| words[2..].iter().copied().sorted().collect());
+            assert_eq!(found, wanted, "seed {seed} at {cell:?} of\n{text}");
+        }
+    }
+}

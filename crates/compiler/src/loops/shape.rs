@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::affine::Affine;
 use crate::ir::{Atom, Binary, BlockId, Bounds, Code, End, Inst, Loop, Pure, Reg};
@@ -41,7 +42,7 @@ impl LoopShape {
         }
         let ways_out =
             blocks.iter().flat_map(|&block| code.block(block).end.successors()).filter(|it| !members.contains(it));
-        let exit = itertools::Itertools::all_equal_value(&mut ways_out.map(|block| destination(code, block))).ok()?;
+        let exit = ways_out.map(|block| destination(code, block)).all_equal_value().ok()?;
 
         let (inside, varying, checked, forms) = Default::default();
         let mut shape = Self { candidate, blocks, exit, inside, varying, checked, forms };

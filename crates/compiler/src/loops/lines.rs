@@ -6,15 +6,11 @@
 //! sets the line's bit and skips the loop; if not, the loop runs as it was written. So a loop that only sometimes
 //! covers its line, such as one with a cap on the amount taken, is still right.
 
-mod affine;
-mod conditions;
-mod shape;
-
 use sprague_core::ranking::{Order, Ranking, Weight};
 
-use self::affine::Affine;
-use self::conditions::{Conditions, Literal};
-use self::shape::LoopShape;
+use super::affine::Affine;
+use super::conditions::{Conditions, Literal};
+use super::shape::LoopShape;
 use crate::ir::{Atom, Binary, Code, End, Inst, Loop};
 
 const MAX_DIRECTIONS: usize = 32;
@@ -34,7 +30,6 @@ pub fn find(code: &mut Code, ranking: &Ranking, directions: &mut Vec<Vec<i64>>) 
             plan.apply(code, ranking, directions);
         }
     }
-    code.prune();
 }
 
 /// The moves that one instruction of a loop makes.
@@ -116,6 +111,7 @@ impl Plan {
         let (can_skip, bits) = (code.total(Binary::And, 1, can_skip), code.total(Binary::Or, 0, bits));
         let slow = code.new_block();
         code.blocks[slow.0].end = way_in;
+        code.loops.iter_mut().filter(|it| it.entry == entry).for_each(|it| it.entry = slow);
         code.continue_if(can_skip, slow);
         code.push(Inst::Lines(bits));
         code.finish(End::Jump(self.shape.exit.0, self.shape.exit.1.clone()));

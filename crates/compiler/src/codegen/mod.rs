@@ -1,11 +1,13 @@
 //! From typed code to Cranelift's.
 
+mod pure;
+
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
 use cranelift_frontend::FunctionBuilder;
 
-use crate::ir::{Argument, Atom, Binary, Code, End, Inst, Pure, Reg, Routine};
+use crate::ir::{Argument, Atom, Binary, Code, End, Inst, LANES, Reg, Routine};
 use crate::op::Op;
 use crate::runtime::{Call, Row, Value, call_routine, offsets};
 use crate::tree::Site;
@@ -185,6 +187,18 @@ impl Generator<'_, '_> {
                     (self.claim(offsets::RANKS, 4, &bare(Op::GrowOutput, site, Some(1))), self.atom(*rank));
                 self.builder.ins().istore32(MemFlagsData::trusted(), rank, cursor, 0);
             }
+            Inst::Ranks { ranks, mask, strays, site } => {
+                if let Some(strays) = strays.map(|strays| self.atom(strays)) {
+                    let has_strays = self.builder.ins().vany_true(strays);
+                    self.rarely(has_strays, true, |this| this.fail(&bare(Op::LeaveRanking, site, None)));
+                }
+                let cursor = self.room(offsets::RANKS, 4 * LANES as i64, &bare(Op::GrowOutput, site, Some(LANES)));
+                let (ranks, mask) = (self.atom(*ranks), self.atom(*mask));
+                let (packed, bytes) = self.packed(ranks, mask);
+                self.builder.ins().store(MemFlagsData::new().with_notrap(), packed, cursor, 0);
+                let after = self.builder.ins().iadd(cursor, bytes);
+                self.store(after, self.machine, offsets::RANKS[0]);
+            }
             Inst::Lines(bits) => {
                 let (bits, mask) = (self.atom(*bits), self.load(self.machine, offsets::LINE_MASK));
                 let mask = self.builder.ins().bor(mask, bits);
@@ -221,8 +235,16 @@ impl Generator<'_, '_> {
         self.builder.ins().jump(self.failed, &[]);
     }
 
-    /// Room in an output, which `grow` makes if there is none.
-    fn claim(&mut self, [cursor_field, end_field]: [i32; 2], bytes: i64, grow: &Routine) -> clif::Value {
+    /// The address of these next bytes of an output.
+    fn claim(&mut self, fields: [i32; 2], bytes: i64, grow: &Routine) -> clif::Value {
+        let cursor = self.room(fields, bytes, grow);
+        let after = self.add(cursor, bytes);
+        self.store(after, self.machine, fields[0]);
+        cursor
+    }
+
+    /// The cursor of an output with room for these bytes, which `grow` makes if there is none.
+    fn room(&mut self, [cursor_field, end_field]: [i32; 2], bytes: i64, grow: &Routine) -> clif::Value {
         let (cold, next) = (self.builder.create_block(), self.builder.create_block());
         let (cursor, end) = (self.load(self.machine, cursor_field), self.load(self.machine, end_field));
         let after = self.add(cursor, bytes);
@@ -235,8 +257,6 @@ impl Generator<'_, '_> {
         self.builder.ins().brif(failed, self.failed, &[], next, &[BlockArg::Value(moved)]);
         let cursor = self.builder.append_block_param(next, I64);
         self.builder.switch_to_block(next);
-        let after = self.add(cursor, bytes);
-        self.store(after, self.machine, cursor_field);
         cursor
     }
 
@@ -286,59 +306,6 @@ impl Generator<'_, '_> {
             self.store(tag, scratch, offset);
             self.store(word, scratch, offset + 8);
         }
-    }
-
-    fn pure(&mut self, pure: Pure) -> clif::Value {
-        let mut operands = pure.operands().map(|operand| self.atom(operand));
-        let [a, b, c] = [(); 3].map(|()| operands.next().expect("there are always three"));
-        drop(operands);
-        match pure {
-            Pure::Binary(op, x, y) => {
-                self.binary(op, a, b, self.code.bounds(x).low >= 0 && self.code.bounds(y).low >= 0)
-            }
-            Pure::Select(..) => self.builder.ins().select(a, b, c),
-            Pure::Alias(_) => a,
-            Pure::LeadingZeros(_) => self.builder.ins().clz(a),
-            Pure::CountOnes(_) => self.builder.ins().popcnt(a),
-            Pure::Weight(table, _) => {
-                let (table, two) = (self.constant(table), self.constant(2));
-                let offset = self.builder.ins().ishl(a, two);
-                let address = self.builder.ins().iadd(table, offset);
-                let weight =
-                    self.builder.ins().load(I32, MemFlagsData::trusted().with_readonly().with_can_move(), address, 0);
-                self.builder.ins().uextend(I64, weight)
-            }
-            Pure::Code(procedure) => {
-                let function = self.linker.procedure(procedure, self.builder.func);
-                self.builder.ins().func_addr(I64, function)
-            }
-            Pure::Frame => self.builder.ins().stack_addr(I64, self.frame, 0),
-        }
-    }
-
-    fn binary(&mut self, op: Binary, a: clif::Value, b: clif::Value, are_natural: bool) -> clif::Value {
-        let ins = self.builder.ins();
-        let condition = match op {
-            Binary::Add => return ins.iadd(a, b),
-            Binary::Sub => return ins.isub(a, b),
-            Binary::Mul => return ins.imul(a, b),
-            Binary::Div => return if are_natural { ins.udiv(a, b) } else { ins.sdiv(a, b) },
-            Binary::Rem => return if are_natural { ins.urem(a, b) } else { ins.srem(a, b) },
-            Binary::And => return ins.band(a, b),
-            Binary::Or => return ins.bor(a, b),
-            Binary::Xor => return ins.bxor(a, b),
-            Binary::Shl => return ins.ishl(a, b),
-            Binary::Shr => return ins.sshr(a, b),
-            Binary::Min => return ins.smin(a, b),
-            Binary::Max => return ins.smax(a, b),
-            Binary::Eq => IntCC::Equal,
-            Binary::Ne => IntCC::NotEqual,
-            Binary::Lt => IntCC::SignedLessThan,
-            Binary::Le => IntCC::SignedLessThanOrEqual,
-            Binary::Below => IntCC::UnsignedLessThan,
-        };
-        let truth = ins.icmp(condition, a, b);
-        self.builder.ins().uextend(I64, truth)
     }
 }
 

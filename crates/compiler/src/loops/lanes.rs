@@ -1,0 +1,238 @@
+//! Runs four turns of a loop at once, where all that the loop does is to count, compute and write ranks.
+//!
+//! The loop keeps its counter, which now stands for the first of four turns. Branches become masks.
+
+use foldhash::HashMap;
+
+use super::shape::LoopShape;
+use crate::ir::{Atom, Binary, BlockId, Bounds, Code, End, Inst, LANES, Loop, Pure};
+use crate::tree::with_stack;
+
+/// Numbers that are compared must fit a lane, with room for the turns past the end.
+const NARROW: Bounds = Bounds::new(-(1 << 30), 1 << 30);
+const MAX_TABLE_LEN: u64 = 1 << 12;
+const MAX_TABLES: usize = 2000;
+
+fn has_vectors() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("sse4.2") && is_x86_feature_detected!("popcnt");
+    #[cfg(not(target_arch = "x86_64"))]
+    cfg!(all(target_arch = "aarch64", target_endian = "little"))
+}
+
+pub fn vectorise(code: &mut Code) {
+    for candidate in code.loops.clone().into_iter().filter(|_| has_vectors()) {
+        if let Some(shape) = LoopShape::of(code, candidate) {
+            Widener::of(code, &shape).and_then(Widener::rewrite);
+        }
+    }
+}
+
+struct Widener<'a> {
+    code: &'a mut Code,
+    shape: &'a LoopShape,
+    counter: Atom,
+    step: i64,
+    /// Each lane holds the low 32 bits of a number.
+    numbers: HashMap<Atom, Atom>,
+    /// Each lane is all ones where a truth holds.
+    masks: HashMap<Atom, Atom>,
+}
+
+impl<'a> Widener<'a> {
+    /// Only for a loop over a range.
+    fn of(code: &'a mut Code, shape: &'a LoopShape) -> Option<Self> {
+        let Loop { entry, header, .. } = shape.candidate;
+        let (&[counter], &End::Branch(test, ..)) = (&code.block(header).parameters[..], &code.block(header).end) else {
+            return None;
+        };
+        let (counter, start) = (Atom::Reg(counter), code.block(entry).end.operands()[0]);
+        let step = shape.affine(code, counter)?.per_turn;
+        let stop = match code.definition(test)? {
+            Pure::Binary(Binary::Lt, at, stop) if at == counter && step > 0 => stop,
+            Pure::Binary(Binary::Lt, stop, at) if at == counter && step < 0 => stop,
+            _ => return None,
+        };
+        let is_plain = |&block: &BlockId| {
+            let stays = code.block(block).end.successors().all(|next| shape.blocks.contains(&next));
+            block == header || stays && code.block(block).parameters.is_empty()
+        };
+        let is_narrow = code.bounds(start).union(code.bounds(stop)).is_within(NARROW);
+        let (numbers, masks) = Default::default();
+        (is_narrow && !shape.varies(stop) && shape.blocks.iter().all(is_plain)).then_some(Self {
+            code,
+            shape,
+            counter,
+            step,
+            numbers,
+            masks,
+        })
+    }
+
+    /// Until the very end, it only fills a block that nothing leads to.
+    fn rewrite(mut self) -> Option<()> {
+        let (header, body) = (self.shape.candidate.header, self.code.new_block());
+        self.code.switch_to(body);
+        let mut reaching = HashMap::<BlockId, Atom>::default();
+        for &block in &self.shape.blocks {
+            for inst in self.code.block(block).insts.clone() {
+                match inst {
+                    Inst::Let(_) if block == header => {}
+                    Inst::Let(_) | Inst::Poll(_) => self.code.push(inst),
+                    Inst::Rank { rank, inside, site, .. } => {
+                        let (ranks, mask) = (self.number(rank)?, *reaching.get(&block)?);
+                        let strays = match inside {
+                            Atom::Const(1) => None,
+                            _ => Some(self.mask(inside).map(|inside| self.except(mask, inside))?),
+                        };
+                        self.code.push(Inst::Ranks { ranks, mask, strays, site });
+                    }
+                    _ => return None,
+                }
+            }
+            let here = reaching.get(&block).copied().unwrap_or_else(|| self.splat(Atom::Const(-1)));
+            let ways = match self.code.block(block).end {
+                End::Jump(target, _) => vec![(target, here)],
+                End::Branch(test, then, otherwise) => {
+                    let holds = self.mask(test)?;
+                    vec![
+                        (then, if block == header { holds } else { self.lanes(Binary::And, here, holds) }),
+                        (otherwise, self.except(here, holds)),
+                    ]
+                }
+                End::Open | End::Return => return None,
+            };
+            for (target, mask) in ways {
+                let mask = reaching.get(&target).copied().map_or(mask, |other| self.lanes(Binary::Or, other, mask));
+                reaching.insert(target, mask);
+            }
+        }
+        let next = self.code.binary(Binary::Add, self.counter, Atom::Const(LANES as i64 * self.step));
+        self.code.finish(End::Jump(header, vec![next]));
+        let End::Branch(_, then, _) = &mut self.code.blocks[header.0].end else { return None };
+        self.shape.blocks.contains(then).then(|| *then = body)
+    }
+
+    fn splat(&mut self, atom: Atom) -> Atom {
+        self.code.pure(Pure::Splat(atom))
+    }
+
+    fn lanes(&mut self, op: Binary, a: Atom, b: Atom) -> Atom {
+        self.code.pure(Pure::Lanes(op, a, b))
+    }
+
+    fn except(&mut self, mask: Atom, excluded: Atom) -> Atom {
+        let all = self.splat(Atom::Const(-1));
+        let others = self.lanes(Binary::Xor, excluded, all);
+        self.lanes(Binary::And, mask, others)
+    }
+
+    /// The lanes of a number that fits them whole.
+    fn narrow(&mut self, atom: Atom) -> Option<Atom> {
+        (atom == self.counter || self.code.bounds(atom).is_within(NARROW)).then(|| self.number(atom))?
+    }
+
+    fn number(&mut self, atom: Atom) -> Option<Atom> {
+        if !self.numbers.contains_key(&atom) {
+            let lanes = with_stack(|| self.widen(atom))?;
+            self.numbers.insert(atom, lanes);
+        }
+        Some(self.numbers[&atom])
+    }
+
+    fn widen(&mut self, atom: Atom) -> Option<Atom> {
+        use Binary::*;
+        if !self.shape.varies(atom) {
+            return Some(self.splat(atom));
+        } else if atom == self.counter {
+            let (first, steps) = (self.splat(atom), self.code.pure(Pure::Steps(self.step)));
+            return Some(self.lanes(Add, first, steps));
+        }
+        let (op, a, b) = match self.code.definition(atom)? {
+            Pure::Alias(same) => return self.number(same),
+            Pure::Weight(table, index) => return self.weights(table, index, 0),
+            Pure::Select(test, a, b) => {
+                let blend = Pure::Blend(self.mask(test)?, self.number(a)?, self.number(b)?);
+                return Some(self.code.pure(blend));
+            }
+            // A mask is minus one where it holds.
+            Pure::Binary(Add, a, truth) if self.is_comparison(truth) => (Sub, self.number(a)?, self.mask(truth)?),
+            _ if self.is_comparison(atom) => (Sub, self.number(Atom::Const(0))?, self.mask(atom)?),
+            Pure::Binary(op @ (Add | Sub | Mul | And | Or | Xor), a, b) => (op, self.number(a)?, self.number(b)?),
+            Pure::Binary(op @ (Min | Max), a, b) => (op, self.narrow(a)?, self.narrow(b)?),
+            Pure::Binary(op @ (Shl | Shr), a, count @ Atom::Const(0..32)) => (op, self.narrow(a)?, count),
+            _ => return None,
+        };
+        Some(self.lanes(op, a, b))
+    }
+
+    fn is_comparison(&self, atom: Atom) -> bool {
+        matches!(self.code.definition(atom), Some(Pure::Binary(Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le, ..)))
+            && self.shape.varies(atom)
+    }
+
+    fn mask(&mut self, truth: Atom) -> Option<Atom> {
+        if let Some(&mask) = self.masks.get(&truth) {
+            return Some(mask);
+        }
+        let (op, a, b) = with_stack(|| match self.code.definition(truth).filter(|_| self.shape.varies(truth)) {
+            Some(Pure::Binary(op, a, b)) if self.is_comparison(truth) => Some((op, self.narrow(a)?, self.narrow(b)?)),
+            Some(Pure::Binary(op @ (Binary::And | Binary::Or | Binary::Xor), a, b))
+                if self.code.is_truth(a) && self.code.is_truth(b) =>
+            {
+                Some((op, self.mask(a)?, self.mask(b)?))
+            }
+            _ => Some((Binary::Sub, self.number(Atom::Const(0))?, self.number(truth)?)),
+        })?;
+        let mask = self.lanes(op, a, b);
+        self.masks.insert(truth, mask);
+        Some(mask)
+    }
+
+    /// The weights at `index + shift`. A table that never falls commutes with `min` and `max`, so it is only ever
+    /// read at one place or at four in a row.
+    fn weights(&mut self, table: usize, index: Atom, shift: i64) -> Option<Atom> {
+        let last = self.code.tables[table].len() as i64 - 1;
+        if !self.shape.varies(index) {
+            let place = self
+                .code
+                .bounds(index)
+                .is_within(NARROW)
+                .then(|| self.code.binary(Binary::Add, index, Atom::Const(shift)))?;
+            let place = self.code.binary(Binary::Max, place, Atom::Const(0));
+            let place = self.code.binary(Binary::Min, place, Atom::Const(last));
+            let weight = self.code.pure(Pure::Weight(table, place));
+            return Some(self.splat(weight));
+        }
+        if let Some(per_turn @ (1 | -1)) = self.shape.affine(self.code, index).map(|form| form.per_turn) {
+            return self.weights_in_a_row(table, index, shift, per_turn);
+        }
+        let weights = &self.code.tables[table];
+        let commutes = weights.is_sorted() && weights[last as usize] <= i32::MAX as u32;
+        let inner = |this: &mut Self, index| with_stack(|| this.weights(table, index, shift));
+        let pure = match self.code.definition(index).filter(|_| self.code.tables.len() < MAX_TABLES)? {
+            Pure::Binary(Binary::Sub, a, Atom::Const(offset)) if NARROW.contains(offset) => {
+                return self.weights(table, a, shift - offset);
+            }
+            Pure::Select(test, a, b) => Pure::Blend(self.mask(test)?, inner(self, a)?, inner(self, b)?),
+            Pure::Binary(op @ (Binary::Min | Binary::Max), a, b) if commutes => {
+                Pure::Lanes(op, inner(self, a)?, inner(self, b)?)
+            }
+            _ => return None,
+        };
+        Some(self.code.pure(pure))
+    }
+
+    /// Reads from a copy of the table that runs the way the index does, and goes on past both ends.
+    fn weights_in_a_row(&mut self, table: usize, index: Atom, shift: i64, per_turn: i64) -> Option<Atom> {
+        let weights = self.code.tables[table].clone();
+        let Bounds { low, high } = self.code.bounds(index);
+        let span = Some(high.abs_diff(low)).filter(|&span| span < MAX_TABLE_LEN)? as i64;
+        let first = if per_turn > 0 { low } else { high };
+        let weight = |turn: i64| weights[(first + per_turn * turn + shift).clamp(0, weights.len() as i64 - 1) as usize];
+        self.code.tables.push((0..span + LANES as i64).map(weight).collect());
+        let (from, to) = if per_turn > 0 { (Atom::Const(first), index) } else { (index, Atom::Const(first)) };
+        let place = self.code.binary(Binary::Sub, to, from);
+        Some(self.code.pure(Pure::Weights(self.code.tables.len() - 1, place)))
+    }
+}
