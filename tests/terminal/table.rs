@@ -113,6 +113,8 @@ fn a_table_cut_short_says_so() {
     let run = sprague("table kayles 0..10^18 --losses --json --time 0.2");
     run.fails(3, &["time limit"]);
     assert_eq!(run.json()["complete"], false);
+    // Long rows make few positions, which must not put off the look at the clock.
+    sprague("table kayles 0..1 --piles 1000 --losses --time 0.000001").fails(3, &["time limit"]);
 }
 
 #[test]

@@ -23,8 +23,8 @@ const EXAMPLES: &str = "Examples:
   sprague table same-nim 0..4 --piles 2..4 --losses
   sprague table grundys-game 0..10^5 --plot grundy.png";
 
-/// How many positions pass between two looks at the clock.
-const CHECK_EVERY: u32 = 1 << 10;
+/// About how many numbers pass between two looks at the clock.
+const CHECK_EVERY: i64 = 1 << 10;
 
 /// Print or plot the outcome and Grundy value of every position in a range
 #[derive(clap::Args)]
@@ -126,10 +126,12 @@ fn fill(
     mut add: impl FnMut(&Position, Verdict) -> Finish,
 ) -> Finish {
     let detail = if args.losses { Detail::Outcome } else { Detail::Grundy };
-    let (mut failure, mut visits) = (None, 0u32);
+    let (mut failure, mut unchecked) = (None, 0);
+    let longest_row = region.piles.map_or(1, |piles| piles.last.max(1));
     let searched = game.tabulate(region, args.player, detail, &mut |position, verdict| {
-        visits = visits.wrapping_add(1);
-        if visits.is_multiple_of(CHECK_EVERY) {
+        unchecked += longest_row;
+        if unchecked >= CHECK_EVERY {
+            unchecked = 0;
             session.budget.check()?;
         }
         if args.losses && verdict.outcome != Outcome::Loss {
