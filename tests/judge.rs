@@ -158,7 +158,9 @@ fn a_misbehaving_program_gets_its_verdict() {
 fn children_are_ended_even_if_they_leave_the_process_group() {
     let children = "sleep 60 & echo $! >>pids; setsid sh -c 'echo $$ >escaped; exec sleep 60' & \
                     until [ -s escaped ]; do sleep 0.01; done; cat escaped >>pids; rm escaped";
-    for (ending, code) in [("exec \"$0\" contest following-nim", 0), ("kill -INT $PPID; wait", 3)] {
+    for (ending, code) in
+        [("exec \"$0\" contest following-nim", 0), ("kill -INT $PPID; wait", 3), ("kill -TERM $PPID; wait", 3)]
+    {
         let folder = tempfile::tempdir().unwrap();
         let judged =
             judge_in(folder.path(), &format!("following-nim --cases 2 {PATIENT}"), &format!("{children}; {ending}"));

@@ -198,6 +198,15 @@ fn a_proved_period_is_the_least() {
 }
 
 #[test]
+fn a_long_period_is_the_one_known_for_two_amounts_and_their_sum() {
+    let (a, r) = (3001, 509);
+    let b = 2 * a + r;
+    let found = with_special(&[a, b, a + b], &Budget::default()).period(u64::MAX).unwrap().unwrap();
+    let Period::Proved { repetition, .. } = found.period else { panic!("{found:?}") };
+    assert_eq!((repetition.period, repetition.preperiod), ((a * (2 * b + r)) as u64, 0));
+}
+
+#[test]
 fn piles_of_ten_to_the_eighteenth() {
     const HUGE: i64 = 1_000_000_000_000_000_000;
     // With one special amount s, runs of s cold and s hot sizes alternate.
