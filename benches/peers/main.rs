@@ -1,15 +1,18 @@
 //! Times `sprague` against its peers, as whole processes, and checks that the answers agree.
 //!
 //! `cargo bench` runs every section; `cargo bench -- NAME...` runs those whose names hold a NAME.
-//! The peers need `g++` and `python3`.
+//! The peers need `g++` and `python3`, and `cargo install` fetches `ogsolve`.
 
 mod founding;
+mod heaps;
 mod measure;
 mod rules;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("founding-rooks", founding::rooks_against_scanf),
     ("founding-piles", founding::many_piles),
+    ("heaps-ogsolve", heaps::against_ogsolve),
+    ("heaps-periods", heaps::long_periods),
     ("rules-cpp", rules::against_cpp),
     ("rules-cpython", rules::against_cpython),
     ("rules-scaling", rules::scaling),

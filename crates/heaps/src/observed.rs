@@ -15,8 +15,8 @@ const FIRMNESS: u64 = 8;
 const ENOUGH_MOVES: u64 = 1 << 24;
 /// What a heap costs besides its moves, counted in moves.
 const HEAP_COST: u64 = 16;
-/// Without Grundy values a split leads to every partition of the heap, and there are a million up to this size.
-const LIMIT_FOR_PARTITIONS: u64 = 50;
+/// Without Grundy values a split leads to every partition of the heap, and there are ten million up to this size.
+const LIMIT_FOR_PARTITIONS: u64 = 64;
 
 /// What one heap is worth.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -215,7 +215,10 @@ impl Sequence {
             }
             _ => {
                 let checked = limit.min(self.values.len());
-                let conjecture = self.conjecture(checked).filter(|&repetition| self.refuted != Some(repetition));
+                // A pattern means nothing before every take has had its say in it.
+                let is_credible =
+                    |&repetition: &_| self.refuted != Some(repetition) && checked / 2 > self.code.last_take();
+                let conjecture = self.conjecture(checked).filter(is_credible);
                 (conjecture.map_or(Period::Unknown, Period::Conjectured), checked)
             }
         };

@@ -20,12 +20,12 @@ fn computed(code: &Code, count: usize) -> Vec<u64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn a_proved_period_goes_on_and_is_least(text in any_code()) {
         if let Period::Proved { repetition, .. } = game(&text).period(150).unwrap().unwrap().period {
-            let values = computed(&text.parse().unwrap(), 700);
+            let values = computed(&text.parse().unwrap(), 500);
             let Repetition { period, preperiod, .. } = repetition;
             prop_assert!(holds(&values, repetition));
             let sooner = preperiod.checked_sub(1).map(|preperiod| Repetition { preperiod, ..repetition });

@@ -66,11 +66,13 @@ proptest! {
 /// Long enough for full batches, taps shared among threads, and values of two bytes.
 #[test]
 fn sparse_space_gives_the_defined_values() {
-    for (text, count) in [("0.104", 9000), ("0.16", 15_000), ("0.56", 9000), ("4!.0", 12_000), ("0.64", 16_000)] {
+    for (text, count) in [("0.104", 9000), ("0.16", 15_000), ("0.56", 9000), ("4!.0", 21_000), ("0.774", 15_000)] {
         let code = code(text);
         let defined = defined_values(&code, count);
         for (isa, thread_count) in Isa::available().into_iter().rev().cycle().zip([2, 1, 5]) {
-            let values = computed(&mut Tuned::new(&code, isa, None, &threads(thread_count)), count);
+            let budget = threads(thread_count);
+            let values = computed(&mut Tuned::new(&code, isa, None, &budget), count);
+            assert!(budget.take_notes().iter().any(|note| note.starts_with("sparse space")), "{text}");
             assert!(values == defined, "{text} with {isa:?} on {thread_count} threads");
         }
     }

@@ -53,7 +53,7 @@ impl Dense {
         let (mut value, mut searches) = (first_unmarked(marks, 0, bound), 0);
         while value < bound
             && (holds(isa, unmarked, value as u16)
-                || self.rest.iter().any(|splits| splits.search(isa, cells, T::of(value as u32)).is_some())
+                || self.rest.iter().any(|splits| splits.find(isa, cells, T::of(value as u32)).is_some())
                 || value >= MARKS && singles().any(|single| single == value))
         {
             value = first_unmarked(marks, value + 1, bound);

@@ -27,6 +27,7 @@ use dense::Dense;
 pub use isa::Isa;
 use mask::Mask;
 use sparse::{End, Sparse};
+use verify::Verifier;
 
 /// With more values than this, their bitmaps cost more than sparse space saves.
 const MAX_SPARSE_BOUND: usize = 1 << 13;
@@ -48,6 +49,7 @@ struct Work {
     /// One for each thread at work.
     dense: Vec<Dense>,
     sparse: Option<Sparse>,
+    verifier: Verifier,
     /// The count of values at which the method is chosen again, and the count of taps at which it is at once.
     review_at: usize,
     review_taps: usize,
@@ -64,6 +66,7 @@ impl Tuned {
             insists_on_sparse,
             dense: vec![Dense::new()],
             sparse: None,
+            verifier: Verifier::default(),
             review_at: 512 + 4 * code.last_take(),
             review_taps: usize::MAX,
             has_new_rare_heaps: false,
@@ -88,7 +91,7 @@ impl Engine for Tuned {
     }
 
     fn is_quick(&self) -> bool {
-        self.work.sparse.as_ref().is_some_and(|sparse| sparse.taps() < 1000)
+        self.work.sparse.as_ref().is_some_and(|sparse| sparse.taps() < 100)
     }
 }
 
@@ -106,7 +109,7 @@ impl Work {
             };
             // Unless it comes back, the method must be chosen again.
             let review_at = std::mem::take(&mut self.review_at);
-            let end = sparse.extend(values, count.min(review_at), self.dense.len(), &mut pace)?;
+            let end = sparse.extend(values, &mut self.verifier, count.min(review_at), self.dense.len(), &mut pace)?;
             if end == End::Outgrown {
                 values.push(self.exact(values))?;
                 continue;
@@ -146,7 +149,9 @@ impl Work {
         let guessing = rare * self.code.takes(2).len() * (largest / 128 + 1) / 4;
         let verifying = largest + largest * largest / 64;
         let correcting = (taps::LANES * guessing + 300 * verifying + 2000) * newly_rare / recent.len();
-        guessing + verifying + correcting < self.dense_cost(known, largest)
+        // Finding the probes is paid once, and spread over as many heaps again as there are so far.
+        let learning = if self.verifier.bytes() == 0 { 600 * largest * largest / known } else { 0 };
+        guessing + verifying + correcting + learning < self.dense_cost(known, largest)
     }
 
     fn dense_cost(&self, heap: usize, largest: usize) -> usize {

@@ -6,9 +6,6 @@ use super::isa::Isa;
 use crate::code::Code;
 use crate::values::Cell;
 
-/// How many pairs are compared between two looks at the result.
-const STRIDE: usize = 256;
-
 /// The ways to split one remainder, by their smaller part.
 #[derive(Clone)]
 pub struct Splits {
@@ -50,24 +47,33 @@ impl Splits {
         Self { remainder: self.remainder, smaller: start..self.smaller.start }
     }
 
-    /// A few of the splits, of which one has this value.
-    pub fn search<T: Cell>(&self, isa: Isa, cells: &[T], value: T) -> Option<Self> {
-        let (smaller, larger) = self.parts(cells);
-        let stride = isa.run(
+    /// The smaller part of the first split that has this value.
+    pub fn find<T: Cell>(&self, isa: Isa, cells: &[T], value: T) -> Option<usize> {
+        let mut rest = self.clone();
+        isa.run(
             #[inline(always)]
             || {
-                let ((smaller, last_smaller), (last_larger, larger)) =
-                    (smaller.as_chunks::<STRIDE>(), larger.as_rchunks::<STRIDE>());
-                for (stride, (smaller, larger)) in smaller.iter().zip(larger.iter().rev()).enumerate() {
-                    if holds(smaller, larger, value) {
-                        return Some(stride);
-                    }
-                }
-                holds(last_smaller, last_larger, value).then_some(smaller.len())
+                rest.skip_lacking::<T, 256>(cells, value);
+                rest.skip_lacking::<T, 32>(cells, value);
             },
-        )?;
-        let start = self.smaller.start + stride * STRIDE;
-        Some(Self { remainder: self.remainder, smaller: start..self.smaller.end.min(start + STRIDE) })
+        );
+        rest.values(cells).position(|option| option == value).map(|index| rest.smaller.start + index)
+    }
+
+    /// Takes off `STRIDE` splits at a time, while none of them has this value.
+    #[inline(always)]
+    fn skip_lacking<T: Cell, const STRIDE: usize>(&mut self, cells: &[T], value: T) {
+        let (smaller, larger) = self.parts(cells);
+        let mut skipped = 0;
+        for (smaller, larger) in
+            smaller.as_chunks::<STRIDE>().0.iter().zip(larger.as_rchunks::<STRIDE>().1.iter().rev())
+        {
+            if holds(smaller, larger, value) {
+                break;
+            }
+            skipped += STRIDE;
+        }
+        self.smaller.start += skipped;
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use sprague_core::{Budget, Reservation, Result};
 
 use super::bitmaps::{self, Bitmaps};
@@ -18,22 +17,18 @@ use crate::values::{Values, with_cells};
 const BATCHES: RangeInclusive<usize> = taps::LANES..=bitmaps::LARGEST_BATCH;
 /// The cycles of work after which the limits are due a check.
 const LONGEST_STEP: usize = 1 << 26;
+/// Some values take much longer to verify than others.
+const TASKS_PER_THREAD: usize = 3;
 
 pub struct Sparse {
     guesser: Guesser,
-    checker: Checker,
-    /// How many heaps to guess before verifying them.
-    batch: usize,
-    memory: Reservation,
-}
-
-struct Checker {
     code: Arc<Code>,
     isa: Isa,
     mask: Mask,
     bitmaps: Bitmaps,
-    /// One for each thread.
-    verifiers: Vec<Verifier>,
+    /// How many heaps to guess before verifying them.
+    batch: usize,
+    memory: Reservation,
 }
 
 /// Why a stretch of guessing ended.
@@ -51,12 +46,19 @@ impl Sparse {
         let bound = values.bound();
         let guesser = with_cells!(values.cells(), |cells| Guesser::new(code, mask, cells, bound, budget))?;
         let bitmaps = Bitmaps::new(bound, values.len(), budget)?;
-        let checker = Checker { code: code.clone(), isa, mask, bitmaps, verifiers: Vec::new() };
-        Ok(Self { guesser, checker, batch: *BATCHES.start(), memory: budget.reservation() })
+        Ok(Self {
+            guesser,
+            code: code.clone(),
+            isa,
+            mask,
+            bitmaps,
+            batch: *BATCHES.start(),
+            memory: budget.reservation(),
+        })
     }
 
     pub fn mask(&self) -> Mask {
-        self.checker.mask
+        self.mask
     }
 
     pub fn taps(&self) -> usize {
@@ -64,10 +66,16 @@ impl Sparse {
     }
 
     /// Appends values, up to `count` of them. After an error, this `Sparse` is of no more use.
-    pub fn extend(&mut self, values: &mut Values, count: usize, threads: usize, pace: &mut Pace<'_>) -> Result<End> {
-        let Self { guesser, checker, .. } = self;
-        checker.verifiers.resize_with(threads, Verifier::default);
-        let (isa, has_threads) = (checker.isa, threads > 1);
+    pub fn extend(
+        &mut self,
+        values: &mut Values,
+        verifier: &mut Verifier,
+        count: usize,
+        threads: usize,
+        pace: &mut Pace<'_>,
+    ) -> Result<End> {
+        let Self { guesser, code, bitmaps, .. } = self;
+        let (isa, mask, has_threads) = (self.isa, self.mask, threads > 1);
         let cost = guesser.taps() * values.bound().div_ceil(256) / 2 + 2 * values.bound() + 16;
         let (mut guesses, mut is_complete) = (Vec::new(), None);
         while values.len() < count {
@@ -77,22 +85,28 @@ impl Sparse {
             values.extend(&guesses)?;
             self.batch = (self.batch * 3 / 2).min(LONGEST_STEP / cost).clamp(*BATCHES.start(), *BATCHES.end());
             let next_batch = self.batch.min(count - values.len());
+            let mut verify = |tasks| {
+                with_cells!(values.cells(), |cells| {
+                    bitmaps.extend(cells, certain);
+                    verifier.verify(&Claim { isa, code, mask, cells, bitmaps, certain }, tasks)
+                })
+            };
             let correction = if !has_threads || guesses.len() * cost < WORTH_SHARING {
-                checker.verify(values, certain, false)
+                verify(1)
             } else {
                 let guess_ahead = || is_whole.then(|| guesser.guess(isa, next_batch, true, &mut guesses));
                 let correction;
-                (is_complete, correction) = rayon::join(guess_ahead, || checker.verify(values, certain, true));
+                (is_complete, correction) = rayon::join(guess_ahead, || verify(TASKS_PER_THREAD * threads));
                 correction
             };
             if let Some(Correction { heap, value }) = correction {
-                with_cells!(values.cells(), |cells| checker.bitmaps.truncate(cells, heap));
+                with_cells!(values.cells(), |cells| bitmaps.truncate(cells, heap));
                 values.truncate(heap);
                 values.push(value)?;
-                with_cells!(values.cells(), |cells| guesser.correct(&checker.code, cells))?;
+                with_cells!(values.cells(), |cells| guesser.correct(code, cells))?;
                 self.batch = (self.batch / 3).max(*BATCHES.start());
             }
-            self.memory.resize(checker.verifiers.iter().map(Verifier::bytes).sum())?;
+            self.memory.resize(verifier.bytes())?;
             let done = values.len() - certain;
             pace.heaps(done, (done + bitmaps::LANES) * cost / 8)?;
             if correction.is_some() {
@@ -103,25 +117,5 @@ impl Sparse {
             }
         }
         Ok(End::Reached)
-    }
-}
-
-impl Checker {
-    /// Checks the values from `certain` on.
-    fn verify(&mut self, values: &Values, certain: usize, is_shared: bool) -> Option<Correction> {
-        let Self { code, bitmaps, verifiers, .. } = self;
-        let (isa, mask, end) = (self.isa, self.mask, values.len());
-        with_cells!(values.cells(), |cells| {
-            bitmaps.extend(cells, certain);
-            let claim = Claim { isa, code, mask, cells, bitmaps, certain };
-            if !is_shared {
-                return verifiers[0].verify(&claim, certain..end);
-            }
-            let share = (end - certain).div_ceil(verifiers.len()).next_multiple_of(bitmaps::LANES);
-            verifiers.par_iter_mut().enumerate().find_map_first(|(thread, verifier)| {
-                let start = certain + thread * share;
-                verifier.verify(&claim, start..end.min(start + share))
-            })
-        })
     }
 }

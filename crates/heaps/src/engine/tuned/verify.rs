@@ -3,7 +3,7 @@
 //! A move that gave one heap an option of some value is likely to give it to others, so each one
 //! that a search finds is kept as a *probe*, and tried first on a whole block of heaps at once.
 
-use std::ops::Range;
+use rayon::prelude::*;
 
 use super::bitmaps::{Bitmaps, Block, LANES, Lookup, REACH};
 use super::isa::Isa;
@@ -27,13 +27,13 @@ struct Probe {
 }
 
 /// The first heap whose guess is wrong, and its true value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Correction {
     pub heap: usize,
     pub value: usize,
 }
 
-/// The working state of one thread.
+/// What has been learnt so far. It holds whatever the mask is.
 #[derive(Default)]
 pub struct Verifier {
     /// For each value, the most promising first.
@@ -47,7 +47,7 @@ pub struct Claim<'a, T> {
     pub mask: Mask,
     pub cells: &'a [T],
     pub bitmaps: &'a Bitmaps,
-    /// The heaps before this one are certain. It is past the last digit.
+    /// The heaps from this one on are the guesses. It is past the last digit.
     pub certain: usize,
 }
 
@@ -56,58 +56,82 @@ impl Verifier {
         self.probes.iter().map(|probes| (probes.capacity() * size_of::<Probe>()) as u64).sum()
     }
 
-    pub fn verify<T: Cell>(&mut self, claim: &Claim<'_, T>, heaps: Range<usize>) -> Option<Correction> {
-        heaps.clone().step_by(LANES).find_map(|start| {
-            claim.isa.run(
-                #[inline(always)]
-                || self.verify_block(claim, start..heaps.end.min(start + LANES)),
-            )
-        })
-    }
-
-    #[inline(always)]
-    fn verify_block<T: Cell>(&mut self, claim: &Claim<'_, T>, heaps: Range<usize>) -> Option<Correction> {
-        let (start, bitmaps) = (heaps.start, claim.bitmaps);
-        let rare_lanes =
-            |value, lane: usize| if claim.mask.is_rare(start + lane, value) { EVEN_LANES << lane } else { 0 };
-        // The lanes whose guess is above the value at hand.
-        let mut above = Block::first(heaps.len());
-        let mut correction = None;
-        for value in 0..=u16::MAX {
-            above.remove(bitmaps.block(start, Lookup::new(value, 0)));
-            if above.is_empty() {
-                break;
-            }
-            let mut lacking = above.masked(rare_lanes(value.into(), 0) | rare_lanes(value.into(), 1));
-            if lacking.is_empty() {
-                continue;
-            }
-            self.probes.resize(self.probes.len().max(usize::from(value) + 1), Vec::new());
-            let probes = &mut self.probes[usize::from(value)];
-            try_probes(claim.isa, bitmaps, probes, start, &mut lacking);
-            if lacking.is_empty() {
-                continue;
-            }
-            while let Some(lane) = lacking.pop() {
-                let Some((small, distance)) = find_option(claim, start + lane, T::of(value.into())) else {
-                    correction = Some(Correction { heap: start + lane, value: value.into() });
-                    // The later guesses rest on the wrong one.
-                    above = above.within(Block::first(lane));
-                    break;
-                };
-                // The small part must stay the smaller one for every heap that is still to come.
-                if distance <= REACH && small + distance < claim.certain {
-                    let partner = value ^ claim.cells[small].get() as u16;
-                    let probe =
-                        Probe { lookup: Lookup::new(partner, distance), promise: bitmaps.frequency(partner, start) };
-                    probes.truncate(MOST_PROBES - 1);
-                    probes.insert(probes.partition_point(|other| other.promise >= probe.promise), probe);
-                    lacking.remove(bitmaps.block(start, probe.lookup));
-                }
-            }
+    /// With more than one task, the values are shared out among threads.
+    pub fn verify<T: Cell>(&mut self, claim: &Claim<'_, T>, tasks: usize) -> Option<Correction> {
+        let largest = claim.cells[claim.certain..].iter().copied().max()?.get() as usize;
+        self.probes.resize(self.probes.len().max(largest), Vec::new());
+        let (probes, share) = (&mut self.probes[..largest], largest.div_ceil(tasks).max(1));
+        if tasks == 1 {
+            return verify_values(claim, 0, probes);
         }
-        correction
+        let shares = probes.par_chunks_mut(share).enumerate();
+        shares.filter_map(|(task, probes)| verify_values(claim, (task * share) as u16, probes)).min()
     }
+}
+
+/// Looks for options with the values that these probes are for, which start at `first`.
+fn verify_values<T: Cell>(claim: &Claim<'_, T>, first: u16, probes: &mut [Vec<Probe>]) -> Option<Correction> {
+    (claim.certain..claim.cells.len()).step_by(LANES).find_map(|start| {
+        claim.isa.run(
+            #[inline(always)]
+            || verify_block(claim, start, first, probes),
+        )
+    })
+}
+
+#[inline(always)]
+fn verify_block<T: Cell>(
+    claim: &Claim<'_, T>,
+    start: usize,
+    first: u16,
+    probes: &mut [Vec<Probe>],
+) -> Option<Correction> {
+    let bitmaps = claim.bitmaps;
+    let rare_lanes = |value, lane: usize| if claim.mask.is_rare(start + lane, value) { EVEN_LANES << lane } else { 0 };
+    // The lanes whose guess is above the value at hand.
+    let mut above = Block::first(LANES.min(claim.cells.len() - start));
+    for value in 0..first {
+        above.remove(bitmaps.block(start, Lookup::new(value, 0)));
+    }
+    let mut correction = None;
+    for (value, probes) in (first..).zip(probes) {
+        above.remove(bitmaps.block(start, Lookup::new(value, 0)));
+        let mut lacking = above.masked(rare_lanes(value.into(), 0) | rare_lanes(value.into(), 1));
+        if lacking.is_empty() {
+            continue;
+        }
+        try_probes(claim.isa, bitmaps, probes, start, &mut lacking);
+        if let Some(lane) = search_lanes(claim, start, value, probes, &mut lacking) {
+            correction = Some(Correction { heap: start + lane, value: value.into() });
+            // The later guesses rest on the wrong one.
+            above = above.within(Block::first(lane));
+        }
+    }
+    correction
+}
+
+/// Searches each of the lanes for an option of this value, and returns the first that has none.
+#[inline(never)]
+fn search_lanes<T: Cell>(
+    claim: &Claim<'_, T>,
+    start: usize,
+    value: u16,
+    probes: &mut Vec<Probe>,
+    lacking: &mut Block,
+) -> Option<usize> {
+    while let Some(lane) = lacking.pop() {
+        let Some((small, distance)) = find_option(claim, start + lane, T::of(value.into())) else { return Some(lane) };
+        // The small part must stay the smaller one for every heap that is still to come.
+        if distance <= REACH && small + distance < claim.certain {
+            let partner = value ^ claim.cells[small].get() as u16;
+            let probe =
+                Probe { lookup: Lookup::new(partner, distance), promise: claim.bitmaps.frequency(partner, start) };
+            probes.truncate(MOST_PROBES - 1);
+            probes.insert(probes.partition_point(|other| other.promise >= probe.promise), probe);
+            try_probes(claim.isa, claim.bitmaps, &[probe], start, lacking);
+        }
+    }
+    None
 }
 
 /// Removes the lanes to which a probe gives the option.
@@ -135,15 +159,16 @@ fn find_option<T: Cell>(claim: &Claim<'_, T>, heap: usize, value: T) -> Option<(
         return Some((0, heap - left));
     }
     // Some takes never give some values, so all get their turn before any is searched to the end.
-    let mut unsearched: Vec<_> = Splits::of(code, heap, heap).collect();
-    let mut count = 1 << 10;
-    while unsearched.iter().any(|splits| !splits.smaller.is_empty()) {
-        if let Some(found) = unsearched.iter_mut().find_map(|splits| splits.take_first(count).search(isa, cells, value))
-        {
-            let small = found.smaller.start + found.values(cells).position(|option| option == value)?;
-            return Some((small, heap - (found.remainder - small)));
+    let mut searched = 0;
+    while searched < heap {
+        let count = searched + (1 << 10);
+        for mut splits in Splits::of(code, heap, heap) {
+            splits.take_first(searched);
+            if let Some(small) = splits.take_first(count).find(isa, cells, value) {
+                return Some((small, heap - (splits.remainder - small)));
+            }
         }
-        count *= 2;
+        searched += count;
     }
     None
 }
