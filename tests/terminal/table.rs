@@ -114,7 +114,9 @@ fn a_table_cut_short_says_so() {
     run.fails(3, &["time limit"]);
     assert_eq!(run.json()["complete"], false);
     // Long rows make few positions, which must not put off the look at the clock.
-    sprague("table kayles 0..1 --piles 1000 --losses --time 0.000001").fails(3, &["time limit"]);
+    let run = sprague("table kayles 0..1 --piles 10^5 --format csv --time 0.05");
+    run.fails(3, &["time limit"]);
+    assert!(run.stdout.lines().count() < 1000);
 }
 
 #[test]
