@@ -1,4 +1,5 @@
 """Every construct of the language. Each case is called with n=7, m=-3 and row=(3, 1, 2), here and by CPython."""
+# ruff: noqa: E731, UP006, UP035, B007, B008, B020, UP033
 import itertools as it
 import math
 import sys
@@ -101,7 +102,8 @@ def case_rounding(n, m, row):
 
 
 def case_bits(n, m, row):
-    assert (n & m, n | m, n ^ m, ~n, -m, +m, n << 3, m << 2, m >> 1, n >> 100, m >> 100) == (5, -1, -6, -8, 3, -3, 56, -12, -2, 0, -1)
+    assert (n & m, n | m, n ^ m, ~n, -m) == (5, -1, -6, -8, 3)
+    assert (+m, n << 3, m << 2, m >> 1, n >> 100, m >> 100) == (-3, 56, -12, -2, 0, -1)
     assert (n.bit_length(), m.bit_length(), n.bit_count(), m.bit_count(), (n - 7).bit_length()) == (3, 2, 3, 2, 0)
     assert bin(n).count("1") == 3 and bin(m)[2:].count("1") == 2
     assert (n - 7) << 200 == 0 and 1 << n == 128 and -1 << (n + 56) == -9223372036854775808
@@ -109,13 +111,15 @@ def case_bits(n, m, row):
 
 def case_powers(n, m, row):
     assert (n**2, m**3, 2**n, n**0, (-1) ** (10**18 + n), pow(m, 2)) == (49, -27, 128, 1, -1, 9)
-    assert (pow(n, 10**18, 1000003), pow(m, 3, 5), pow(n, 2, -5), pow(n, -1, 11), pow(n, 0, 1)) == (pow(7, 10**18 % 1000002, 1000003), 3, -1, 8, 0)
+    assert (pow(n, 10**18, 1000003), pow(m, 3, 5)) == (pow(7, 10**18 % 1000002, 1000003), 3)
+    assert (pow(n, 2, -5), pow(n, -1, 11), pow(n, 0, 1)) == (-1, 8, 0)
     assert (0x1F, 0b101, 0o17, 1_000) == (31, 5, 15, 1000)
 
 
 def case_booleans(n, m, row):
     assert True + True == 2 and (n > m) * 5 == 5 and int(n > m) == 1 and [4, 5][n > m] == 5
-    assert (bool(n), bool(0), bool(row), bool(()), bool([]), bool({1}), bool(range(m)), not n) == (1, 0, 1, 0, 0, 1, 0, 0)
+    assert (bool(n), bool(0), bool(row), bool(())) == (1, 0, 1, 0)
+    assert (bool([]), bool({1}), bool(range(m)), not n) == (0, 1, 0, 0)
     assert (n and m, 0 and n, n or m, 0 or m, () or row, row and n) == (-3, 0, 7, -3, row, 7)
 
 
@@ -147,15 +151,20 @@ def case_membership(n, m, row):
 
 def case_indexes_and_slices(n, m, row):
     items = list(range(n))
-    assert (row[0], row[-1], row[m], items[m], SQUARES[n], SQUARES[m], STEPS[n % 3][0], ODD[n]) == (3, 2, 3, 4, 49, 9409, 1, 15)
-    assert (row[1:], row[:-1], row[::-1], row[n:], row[m - 5:n], row[::2]) == ((1, 2), (3, 1), (2, 1, 3), (), row, (3, 2))
-    assert (items[m:], items[5:1:-2], items[::m], items[1:n:3], items[-1:-100:-4]) == ([4, 5, 6], [5, 3], [6, 3, 0], [1, 4], [6, 2])
+    assert (row[0], row[-1], row[m], items[m]) == (3, 2, 3, 4)
+    assert (SQUARES[n], SQUARES[m], STEPS[n % 3][0], ODD[n]) == (49, 9409, 1, 15)
+    assert (row[1:], row[:-1], row[::-1]) == ((1, 2), (3, 1), (2, 1, 3))
+    assert (row[n:], row[m - 5:n], row[::2]) == ((), row, (3, 2))
+    assert (items[m:], items[5:1:-2]) == ([4, 5, 6], [5, 3])
+    assert (items[::m], items[1:n:3], items[-1:-100:-4]) == ([6, 3, 0], [1, 4], [6, 2])
     assert list(range(n)[::-1]) == items[::-1] and list(range(1, 20, 3)[1::2]) == [4, 10, 16]
 
 
 def case_joining_rows(n, m, row):
     assert row + (n,) == (3, 1, 2, 7) and [n] * 2 + [m] == [7, 7, -3] and 2 * row == row + row and row * m == ()
-    assert (*row, n, *range(2)) == (3, 1, 2, 7, 0, 1) and [*row[1:], *evens(3)] == [1, 2, 0, 2] and len([0] * (n * 100)) == 700
+    assert (*row, n, *range(2)) == (3, 1, 2, 7, 0, 1)
+    assert [*row[1:], *evens(3)] == [1, 2, 0, 2]
+    assert len([0] * (n * 100)) == 700
 
 
 def case_aliasing(n, m, row):
@@ -184,7 +193,8 @@ def case_assignment(n, m, row):
     first, *rest = row
     *most, last = range(n)
     x, *nothing, y = 1, 2
-    assert (a, b, c, d, first, rest, most, last, x, nothing, y) == (7, 3, 1, -3, 3, [1, 2], [0, 1, 2, 3, 4, 5], 6, 1, [], 2)
+    assert (a, b, c, d, first) == (7, 3, 1, -3, 3)
+    assert (rest, most, last, x, nothing, y) == ([1, 2], [0, 1, 2, 3, 4, 5], 6, 1, [], 2)
     a, b = b, a
     p = q = [0]
     p[0] += 5
@@ -275,7 +285,8 @@ def case_kinds_that_meet(n, m, row):
 
 
 def case_arguments(n, m, row):
-    assert (scaled(n), scaled(n, 2), scaled(factor=m, x=n), scaled(n, shift=1), scaled(*row[:2])) == (700, 14, -21, 701, 3)
+    assert (scaled(n), scaled(n, 2)) == (700, 14)
+    assert (scaled(factor=m, x=n), scaled(n, shift=1), scaled(*row[:2])) == (-21, 701, 3)
     assert (total(), total(n, m), total(*row), total(n, *row, m), scaled(*[n])) == (0, 4, 6, 10, 700)
     assert list(range(*row[1:])) == [1] and max(*row) == 3 and min(n, *row) == 1 and gcd(*[12, 18, n + 2]) == 3
 
@@ -355,10 +366,12 @@ def case_comprehensions(n, m, row):
 
 
 def case_extremes_and_sums(n, m, row):
-    assert (min(row), max(row), min(n, m), max(n, m, 9), min(n, 5, 4, 6), max([], default=m), abs(m)) == (1, 3, -3, 9, 4, -3, 3)
+    assert (min(row), max(row), min(n, m)) == (1, 3, -3)
+    assert (max(n, m, 9), min(n, 5, 4, 6), max([], default=m), abs(m)) == (9, 4, -3, 3)
     assert (min(row, key=lambda k: k % 2), max(row, key=lambda k: k % 2), max(n, -9, key=abs)) == (2, 3, -9)
     assert min([row, (1,)], key=len) == (1,) and max(row, (3, 2)) == (3, 2) and min(min(k, j) for k, j in STEPS) == 0
-    assert (sum(row), sum(row, n), sum(row, start=m), sum([[1], [2]], []), sum(k > 1 for k in row)) == (6, 13, 3, [1, 2], 2)
+    assert (sum(row), sum(row, n)) == (6, 13)
+    assert (sum(row, start=m), sum([[1], [2]], []), sum(k > 1 for k in row)) == (3, [1, 2], 2)
     assert all(row) and not all([1, 0]) and any((0, n)) and not any([]) and all(())
 
 
@@ -372,7 +385,8 @@ def case_sorting(n, m, row):
 
 
 def case_walking_together(n, m, row):
-    assert list(enumerate(row, m)) == [(-3, 3), (-2, 1), (-1, 2)] and list(enumerate(evens(3), start=1)) == [(1, 0), (2, 2)]
+    assert list(enumerate(row, m)) == [(-3, 3), (-2, 1), (-1, 2)]
+    assert list(enumerate(evens(3), start=1)) == [(1, 0), (2, 2)]
     assert list(zip(row, row[1:])) == [(3, 1), (1, 2)] and list(zip(naturals(), range(n, 9))) == [(0, 7), (1, 8)]
     assert list(zip(*STEPS)) == [(0, 1, 1), (1, 0, 1)] and list(zip(row, row, evens(n), strict=False))[2] == (2, 2, 4)
     assert list(reversed(row)) == [2, 1, 3] and list(reversed(range(1, n, 2))) == [5, 3, 1] and list(zip()) == []
@@ -388,7 +402,8 @@ def case_list_methods(n, m, row):
     a.extend(k for k in (8, 8) if k not in a)
     a.insert(m, 9)
     a.insert(100, 1)
-    assert a == [3, 1, 2, 7, 9, 0, 1, 8, 1] and (a.count(1), a.index(1), a.index(1, 2), row.index(2), row.count(n)) == (3, 1, 6, 2, 0)
+    assert a == [3, 1, 2, 7, 9, 0, 1, 8, 1]
+    assert (a.count(1), a.index(1), a.index(1, 2), row.index(2), row.count(n)) == (3, 1, 6, 2, 0)
     assert (a.pop(), a.pop(0), a.pop(m)) == (1, 3, 0)
     a.remove(1)
     b = a.copy()
@@ -428,7 +443,10 @@ def case_dicts(n, m, row):
     del d[n]
     d[n] = 0
     assert list(keys) == [row, -3, 7] and d.pop(row) == [2, 4] and d.pop(5, 6) == 6 and sorted(d.values()) == [0, 3]
-    assert dict(zip(row, range(3))) == {3: 0, 1: 1, 2: 2} and max(d, key=d.get) == -3 and d.copy() == d != {} and len(d) == 2
+    assert dict(zip(row, range(3))) == {3: 0, 1: 1, 2: 2}
+    assert max(d, key=d.get) == -3
+    assert d.copy() == d != {}
+    assert len(d) == 2
     assert d.keys() & {7, 8} == {7} and (7, 0) in d.items() and 3 in d.values() and d | {7: 1} == {-3: 3, 7: 1}
 
 
@@ -446,25 +464,33 @@ def case_counters(n, m, row):
 
 
 def case_math_and_bisect(n, m, row):
-    assert (gcd(n * 6, m * 5), gcd(0, 0), lcm(4, m * 2), lcm(n, 0), lcm(*row), math.isqrt(n * 7 - 1)) == (3, 0, 12, 0, 6, 6)
-    assert (isqrt(10**18), comb(n, 3), comb(3, n), comb(62, 31), prod(row), prod([], start=m)) == (10**9, 35, 0, 465428353255261088, 6, -3)
-    assert (bisect_left(SQUARES, 49), bisect_right(SQUARES, 49), bisect_left(SQUARES, 0, n), bisect_right(ODD, n, hi=2)) == (7, 8, 7, 2)
-    assert (reduce(xor, row), reduce(add, row, n), reduce(mul, [], 1), reduce(lambda a, b: a * 10 + b, row)) == (0, 13, 1, 312)
+    assert (gcd(n * 6, m * 5), gcd(0, 0), lcm(4, m * 2)) == (3, 0, 12)
+    assert (lcm(n, 0), lcm(*row), math.isqrt(n * 7 - 1)) == (0, 6, 6)
+    assert (isqrt(10**18), comb(n, 3), comb(3, n)) == (10**9, 35, 0)
+    assert (comb(62, 31), prod(row), prod([], start=m)) == (465428353255261088, 6, -3)
+    assert (bisect_left(SQUARES, 49), bisect_right(SQUARES, 49)) == (7, 8)
+    assert (bisect_left(SQUARES, 0, n), bisect_right(ODD, n, hi=2)) == (7, 2)
+    assert (reduce(xor, row), reduce(add, row, n)) == (0, 13)
+    assert (reduce(mul, [], 1), reduce(lambda a, b: a * 10 + b, row)) == (1, 312)
     assert bisect_left(STEPS, 2, key=sum) == 2
 
 
 def case_itertools(n, m, row):
     assert list(product(row[:2], (n, m))) == [(3, 7), (3, -3), (1, 7), (1, -3)] and list(it.product()) == [()]
     assert len(list(product(range(3), repeat=n))) == 2187 and list(product(*[range(k) for k in row]))[-1] == (2, 0, 1)
-    assert list(combinations(row, 2)) == [(3, 1), (3, 2), (1, 2)] and list(combinations(row, n)) == [] == list(product(row, []))
+    assert list(combinations(row, 2)) == [(3, 1), (3, 2), (1, 2)]
+    assert list(combinations(row, n)) == [] == list(product(row, []))
     assert list(combinations((), 0)) == [()] and len(list(combinations(range(n * 2), n))) == 3432
-    assert list(combinations_with_replacement(row[:2], 2)) == [(3, 3), (3, 1), (1, 1)] and not list(combinations_with_replacement((), 1))
-    assert list(permutations(row))[:3] == [(3, 1, 2), (3, 2, 1), (1, 3, 2)] and len(set(permutations(range(n), 3))) == 210
+    assert list(combinations_with_replacement(row[:2], 2)) == [(3, 3), (3, 1), (1, 1)]
+    assert not list(combinations_with_replacement((), 1))
+    assert list(permutations(row))[:3] == [(3, 1, 2), (3, 2, 1), (1, 3, 2)]
+    assert len(set(permutations(range(n), 3))) == 210
     assert list(accumulate(row)) == [3, 4, 6] and list(accumulate(row, min, initial=n)) == [7, 3, 1, 1]
 
 
 def case_top_level(n, m, row: Row):
-    assert (LEFT, RIGHT, OTHERS, COUNT, NEIGHBOURS[1], NEIGHBOURS[n], LONG[n], LONG[-1]) == (0, 1, [2, 3], 2, [2], [], 7, (34, [35]))
+    assert (LEFT, RIGHT, OTHERS, COUNT) == (0, 1, [2, 3], 2)
+    assert (NEIGHBOURS[1], NEIGHBOURS[n], LONG[n], LONG[-1]) == ([2], [], 7, (34, [35]))
     assert [a + b for a, b in STEPS] == [1, 1, 2] and sum(a for a, _ in PAIRS) == 4 and sum(ODD) == 2500
 
 
