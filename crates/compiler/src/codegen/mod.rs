@@ -74,7 +74,7 @@ impl Generator<'_, '_> {
         for id in order {
             self.builder.switch_to_block(self.blocks[id.0].expect("it was just made"));
             self.code.block(id).insts.iter().for_each(|inst| self.inst(inst));
-            self.end(&self.code.block(id).end);
+            self.end(&self.code.block(id).end, self.code.loops.iter().any(|it| it.header == id));
         }
         self.builder.set_cold_block(self.failed);
         self.builder.switch_to_block(self.failed);
@@ -115,7 +115,14 @@ impl Generator<'_, '_> {
         self.builder.ins().iadd(value, number)
     }
 
-    fn end(&mut self, end: &End) {
+    /// Branches with the way out of a loop first: only then does Cranelift hoist what does not vary in the loop.
+    fn leave_if(&mut self, test: clif::Value, answer: bool, way_out: clif::Block, way_on: clif::Block) {
+        let zero = self.constant(0);
+        let test = if answer { test } else { self.builder.ins().icmp(IntCC::Equal, test, zero) };
+        self.builder.ins().brif(test, way_out, &[], way_on, &[]);
+    }
+
+    fn end(&mut self, end: &End, is_loop_test: bool) {
         let block = |id: &crate::ir::BlockId| self.blocks[id.0].expect("a successor is reached");
         match end {
             End::Jump(target, arguments) => {
@@ -126,7 +133,8 @@ impl Generator<'_, '_> {
             }
             End::Branch(test, then, otherwise) => {
                 let (then, otherwise, test) = (block(then), block(otherwise), self.atom(*test));
-                self.builder.ins().brif(test, then, &[], otherwise, &[]);
+                let (first, second) = if is_loop_test { (otherwise, then) } else { (then, otherwise) };
+                self.leave_if(test, !is_loop_test, first, second);
             }
             End::Return => self.leave(0),
             End::Open => self.leave(1),
@@ -210,8 +218,7 @@ impl Generator<'_, '_> {
     /// Runs `rare`, out of the way, if the test gives this answer.
     fn rarely(&mut self, test: clif::Value, answer: bool, rare: impl FnOnce(&mut Self)) {
         let (cold, next) = (self.builder.create_block(), self.builder.create_block());
-        let (then, otherwise) = if answer { (cold, next) } else { (next, cold) };
-        self.builder.ins().brif(test, then, &[], otherwise, &[]);
+        self.leave_if(test, answer, cold, next);
         self.builder.set_cold_block(cold);
         self.builder.switch_to_block(cold);
         rare(self);
