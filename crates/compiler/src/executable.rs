@@ -59,7 +59,6 @@ impl Unit {
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
-            ("enable_licm", "true"),
             ("unwind_info", "false"),
         ];
         let builder = JITBuilder::with_flags(&flags, default_libcall_names()).map_err(no_code)?;

@@ -92,9 +92,10 @@ fn annotation_of(expression: &Expr) -> Option<Annotation> {
 
 /// Whether a statement, such as `Row = tuple[int, ...]`, only names a type.
 pub fn is_type_alias(statement: &Stmt) -> bool {
+    const GENERIC_TYPES: &str =
+        "tuple list set frozenset dict Tuple List Set Dict Sequence Iterator Iterable Generator Multiset";
     let Action::Assign { value: Expr { form: Form::Index, parts, .. }, .. } = &statement.action else { return false };
-    let item = parts[1].parts.first().filter(|_| matches!(parts[1].form, Form::Tuple)).unwrap_or(&parts[1]);
-    annotation_of(&parts[0]).is_some() && annotation_of(item).is_some()
+    parts[0].last_name().is_some_and(|name| GENERIC_TYPES.split(' ').any(|known| known == name))
 }
 
 pub fn annotation(parameter: &Parameter, file: &Function) -> Result<Option<Annotation>> {

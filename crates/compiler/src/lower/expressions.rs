@@ -139,7 +139,13 @@ impl<'a> Lowerer<'a> {
     fn attribute(&mut self, object: &'a Expr, name: &'a str, span: Span, cx: Context<'a, '_>) -> Result<Operand<'a>> {
         match self.operand(object, cx)? {
             Operand::Module(module) => Ok(self.member(module, name)),
-            Operand::Function(_) => Err(library::unknown_method(name)),
+            function @ Operand::Function(_) => {
+                let is_type = matches!(Self::builtin_name(&function), Some("int" | "tuple" | "list" | "set" | "dict"));
+                let method = self.builtin(&format!("{METHOD_PREFIX}{name}")).filter(|_| is_type);
+                method
+                    .map(|method| Operand::Function(Callable::Closure(method)))
+                    .ok_or_else(|| library::unknown_method(name))
+            }
             object => {
                 let object = Operand::Term(self.term(object, span)?);
                 let method =

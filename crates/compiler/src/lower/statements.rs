@@ -70,6 +70,10 @@ impl<'a> Lowerer<'a> {
                     .map_err(|it| it.at(function.span))
             }
             Action::Import { name, module, member } => this.import(name, module, member.as_deref(), cx),
+            Action::ImportUnlessBound { member, .. } if this.scope(cx.scope).function.locals.contains_key(*member) => {
+                Ok(())
+            }
+            Action::ImportUnlessBound { module, member } => this.import(member, module, Some(member), cx),
             Action::Fail(complaint) => {
                 this.fail(complaint.clone(), span);
                 Ok(())

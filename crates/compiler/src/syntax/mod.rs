@@ -116,6 +116,11 @@ pub enum Action {
         module: String,
         member: Option<String>,
     },
+    /// One of the names of an `import *`, which gives way to the file's own.
+    ImportUnlessBound {
+        module: String,
+        member: &'static str,
+    },
     /// Fails when it is reached.
     Fail(Diagnostic),
     Invalid(Diagnostic),
@@ -216,7 +221,7 @@ impl Stmt {
             If { test, then: body, otherwise } | While { test, body, otherwise } => (vec![test], [body, otherwise]),
             For { target, source, body, otherwise } => (vec![target, source], [body, otherwise]),
             Define(function) => return function.visit(visitor),
-            Break | Continue | Import { .. } | Fail(_) | Invalid(_) => return,
+            Break | Continue | Import { .. } | ImportUnlessBound { .. } | Fail(_) | Invalid(_) => return,
         };
         expressions.into_iter().for_each(|expression| expression.visit(visitor));
         blocks.into_iter().flatten().for_each(|statement| statement.visit(visitor));

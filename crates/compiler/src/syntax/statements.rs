@@ -110,9 +110,10 @@ impl Reader<'_> {
             S::ImportFrom(import) => {
                 let module = import.module.as_ref().filter(|_| import.level == 0).map_or(".", |name| name.as_str());
                 return match (&import.names[..], library::members(module)) {
-                    ([all], Some(members)) if all.name.as_str() == "*" => {
-                        members.iter().map(|&member| self.bind_import(member, module, Some(member))).collect()
-                    }
+                    ([all], Some(members)) if all.name.as_str() == "*" => members
+                        .iter()
+                        .map(|&member| Action::ImportUnlessBound { module: module.into(), member })
+                        .collect(),
                     (aliases, _) => aliases.iter().map(|alias| self.import(Some(module), alias)).collect(),
                 };
             }
@@ -152,12 +153,12 @@ impl Reader<'_> {
 
     fn import(&mut self, from: Option<&str>, alias: &py::Alias) -> Action {
         let (imported, name) = (alias.name.as_str(), alias.asname.as_ref().unwrap_or(&alias.name));
-        self.bind_import(name, from.unwrap_or(imported), from.map(|_| imported))
-    }
-
-    fn bind_import(&mut self, name: &str, module: &str, member: Option<&str>) -> Action {
         self.names().bind(name);
-        Action::Import { name: name.into(), module: module.into(), member: member.map(Into::into) }
+        Action::Import {
+            name: name.to_string(),
+            module: from.unwrap_or(imported).into(),
+            member: from.map(|_| imported.into()),
+        }
     }
 
     pub fn function(

@@ -14,6 +14,7 @@ from typing import List
 sys.setrecursionlimit(10**5)
 
 Row = tuple[int, ...]
+Rows = list[Row]
 LEFT, RIGHT, *OTHERS = range(4)
 SQUARES = [k * k for k in range(100)]
 PAIRS = {(1, 2), (3, 4)}
@@ -105,6 +106,7 @@ def case_bits(n, m, row):
     assert (n & m, n | m, n ^ m, ~n, -m) == (5, -1, -6, -8, 3)
     assert (+m, n << 3, m << 2, m >> 1, n >> 100, m >> 100) == (-3, 56, -12, -2, 0, -1)
     assert (n.bit_length(), m.bit_length(), n.bit_count(), m.bit_count(), (n - 7).bit_length()) == (3, 2, 3, 2, 0)
+    assert max(row, key=int.bit_count) == 3
     assert bin(n).count("1") == 3 and bin(m)[2:].count("1") == 2
     assert (n - 7) << 200 == 0 and 1 << n == 128 and -1 << (n + 56) == -9223372036854775808
 

@@ -67,3 +67,9 @@ fn a_returned_list_shows_its_items_as_they_are_at_the_end() {
     assert_eq!(words("row: tuple", &position, dropped), []);
     assert_eq!(words("row: tuple", &position, "found = [row, ()]\nfound.pop(0)\nreturn found"), [1, 0]);
 }
+
+#[test]
+fn a_file_may_define_a_name_that_a_star_imports() {
+    let text = "from math import *\ndef lcm(a, b):\n    return 3\ndef moves(n):\n    yield lcm(n, 2) + gcd(n, 10)\n";
+    assert_eq!(moves(text, false, &[vec![Value::Int(5)]]), Ok(vec![Ok(vec![1, 8])]));
+}
