@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use rand::{Rng, RngExt};
 use sprague_core::{
-    Budget, Detail, Error, Field, Game, Literal, Outcome, Parameter, Player, Position, Result, Setting, Value,
+    Budget, Detail, Error, Field, Game, Literal, Outcome, Parameter, Player, Position, Region, Result, Setting, Value,
 };
 use sprague_games::Source;
 
@@ -105,6 +105,17 @@ impl Oracle {
             self.passed_over.push(error.reworded(|cause| format!("at {}: {cause}", self.words(case))));
             Ok(None)
         })
+    }
+
+    /// Gives the solver a while to fill one table for the region, where it would otherwise fill many in part. No answer
+    /// depends on it, and an error that matters shows again when its position is asked about.
+    pub fn survey(&mut self, region: &Region) {
+        const TIME: Duration = Duration::from_secs(10);
+        self.budget.trial(TIME, u64::MAX, || {
+            for Variant { game, .. } in &mut self.variants {
+                let _ = game.tabulate(region, Player::One, Detail::Outcome, &mut |_, _| Ok(()));
+            }
+        });
     }
 
     /// How many positions were passed over for being slow.

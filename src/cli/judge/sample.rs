@@ -1,6 +1,7 @@
 //! Chooses the cases of any game. Most random positions are wins, so the losses are searched for.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rand::seq::{IndexedRandom, index};
@@ -17,6 +18,9 @@ const LINE_LENGTH: u64 = 2000;
 /// The search ends after positions with this many numbers in all, or after more than this many that were too slow.
 const MAX_NUMBERS: usize = 24_000_000;
 const MAX_SLOW: usize = 2;
+/// A search that has taken this long asks for the whole table, if that has at most this many positions.
+const SURVEY_AFTER: Duration = Duration::from_millis(300);
+const MAX_SURVEYED: u128 = 1 << 28;
 
 /// Ranges for a user who gave none, and their cases. Single heaps are often nearly all wins, so they then go side by
 /// side, if `may_sum`.
@@ -81,7 +85,10 @@ const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 impl Pool {
     /// Collects enough cases to choose `count` balanced ones from, as far as the space has them.
     pub fn gather(oracle: &mut Oracle, space: &Space, count: usize, rng: &mut impl Rng) -> Result<Self> {
-        let mut search = Search { pool: Self::default(), oracle, space, numbers: 0 };
+        let cells = space.region.spans.iter().fold(1, |cells, span| span.count().saturating_mul(cells));
+        let is_one_table = space.region.piles.is_none() && cells <= MAX_SURVEYED && !oracle.is_lenient;
+        let survey_at = is_one_table.then(|| Instant::now() + SURVEY_AFTER);
+        let mut search = Search { pool: Self::default(), oracle, space, numbers: 0, survey_at };
         let longest = space.largest().inputs.concat().len().max(1);
         match space.all(SMALL_SPACE.max(2 * count).min(MAX_NUMBERS / 8 / longest)) {
             Some(cases) => {
@@ -133,6 +140,7 @@ struct Search<'a> {
     oracle: &'a mut Oracle,
     space: &'a Space,
     numbers: usize,
+    survey_at: Option<Instant>,
 }
 
 impl Search<'_> {
@@ -141,6 +149,9 @@ impl Search<'_> {
     }
 
     fn outcome(&mut self, case: &Case) -> Result<Option<Outcome>> {
+        if self.survey_at.take_if(|time| Instant::now() > *time).is_some() {
+            self.oracle.survey(&self.space.region);
+        }
         // Even the shortest position costs as much as many numbers.
         self.numbers += case.inputs.iter().map(Vec::len).sum::<usize>().max(32);
         self.oracle.outcome(case)
