@@ -52,10 +52,9 @@ impl Drop for Unit {
 
 impl Unit {
     fn new(optimises: bool) -> Result<Self> {
-        let (level, allocator) = if optimises { ("speed", "backtracking") } else { ("none", "single_pass") };
+        
         let flags = [
-            ("opt_level", level),
-            ("regalloc_algorithm", allocator),
+            ("opt_level", if optimises { "speed" } else { "none" }),
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),

@@ -16,7 +16,7 @@ use crate::tree::Site;
 /// Steps between two looks at the clock. A step is a turn of a loop, or an item that an operation touches.
 const FUEL: i64 = 1 << 17;
 /// Without `--time`, a call that takes this many steps is taken to be endless.
-const MAX_STEPS: u64 = 1 << 32;
+const MAX_STEPS: u64 = 1 << 31;
 const STEPS_PER_ROUTINE: usize = 8;
 const MAX_DEPTH: usize = 1_000_000;
 const STACK_RESERVE: usize = 512 << 10;
@@ -178,7 +178,7 @@ impl Machine {
     pub(super) fn poll(&mut self) -> Result<()> {
         self.steps += FUEL.abs_diff(std::mem::replace(&mut self.fuel, FUEL));
         if self.steps > MAX_STEPS && self.budget.limits().time.is_none() {
-            return Err(limit("this is still running after 2^32 steps")
+            return Err(limit("this is still running after 2^31 steps")
                 .help("check that the loop ends; if it only needs longer, say how long with --time"));
         }
         Ok(self.budget.check()?)
