@@ -66,7 +66,7 @@ proptest! {
 /// Long enough for full batches, taps shared among threads, and values of two bytes.
 #[test]
 fn sparse_space_gives_the_defined_values() {
-    for (text, count) in [("0.104", 9000), ("0.16", 15_000), ("0.56", 9000), ("4!.0", 21_000), ("0.774", 15_000)] {
+    for (text, count) in [("0.104", 9000), ("0.16", 15_000), ("0.56", 9000), ("4!.0", 24_000), ("0.774", 15_000)] {
         let code = code(text);
         let defined = defined_values(&code, count);
         for (isa, thread_count) in Isa::available().into_iter().rev().cycle().zip([2, 1, 5]) {
