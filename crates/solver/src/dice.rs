@@ -1,5 +1,6 @@
 //! Choices that should look random, and never change an answer.
 
+#[derive(Clone)]
 pub struct Dice(pub u64);
 
 impl Dice {

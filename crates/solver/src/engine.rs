@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use sprague_core::rules::Rules;
+use sprague_core::rules::{Moves, Rules};
 use sprague_core::{Budget, Detail, Grundy, Outcome, Player, Result, Verdict};
 
 use crate::Method;
+use crate::account::Tracked;
 use crate::board::Board;
 use crate::dense::Dense;
 use crate::hashed::Cycle;
 use crate::memo::Remember;
 use crate::nimbers::grundy_of;
-use crate::outcomes::{Fate, Outcomes};
-use crate::space::Components;
+use crate::outcomes::{Fate, Outcomes, whole};
+use crate::space::{Components, Space};
 use crate::sums::Sums;
 use crate::values::Values;
 use crate::walk::Walk;
@@ -145,6 +146,23 @@ impl Engine {
             Ok(fate.map(|fate| fate.0))
         });
         value.map(Fate)
+    }
+
+    /// Solves every move of a component that is alone. As one question, they share one table.
+    pub fn solve_moves_alone(&mut self, component: &[i64], player: Player) -> Result<()> {
+        let mut words = Tracked::new(&self.budget);
+        words.extend(self.components.moves(component, player)?.0)?;
+        let mut rival = |allowance: u64| {
+            let pause_at = self.walk.meter().work().saturating_add(allowance);
+            for child in Moves(&words).map(whole) {
+                let left = pause_at.saturating_sub(self.walk.meter().work());
+                if self.alone.fate(&mut self.walk, &mut self.components, child, player.other(), left)?.is_none() {
+                    return Ok(None);
+                }
+            }
+            Ok(self.alone.fate(&mut self.walk, &mut self.components, component, player, u64::MAX)?.map(|fate| fate.0))
+        };
+        self.dense.race(component, player, Detail::Outcome, &mut rival).map(drop)
     }
 
     pub fn fate_together<'a>(

@@ -1,5 +1,6 @@
 //! Rules as a [`Game`].
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use sprague_core::game::{Visit, require_valid};
@@ -19,10 +20,13 @@ pub struct SearchedGame {
 
 impl SearchedGame {
     /// The values of a term, with each `Multiset` ascending.
-    fn normalised(&self, term: &[Value]) -> Vec<Value> {
-        let mut values = term.to_vec();
-        for (value, input) in values.iter_mut().zip(self.inputs()) {
-            if let (Value::Row(row), Kind::Multiset) = (value, input.kind) {
+    fn normalised<'a>(&self, term: &'a [Value]) -> Cow<'a, [Value]> {
+        let mut values = Cow::Borrowed(term);
+        for (at, input) in self.inputs().iter().enumerate() {
+            if input.kind == Kind::Multiset
+                && !term[at].numbers().is_sorted()
+                && let Value::Row(row) = &mut values.to_mut()[at]
+            {
                 row.sort_unstable();
             }
         }
@@ -32,13 +36,13 @@ impl SearchedGame {
     pub fn board(&mut self, position: &Position, player: Player) -> Result<Board> {
         let mut components = Vec::new();
         for term in position.terms() {
-            if self.engine.rules.has_start_or_valid() {
+            if self.engine.rules.has_start() {
                 let inputs = self.normalised(term);
                 let mut started = self.engine.components.mover.start(&inputs)?;
                 started.sort_by_cached_key(|component| decode(self.engine.rules.fields(), component));
                 components.append(&mut started);
             } else {
-                components.push(encode(self.inputs(), term));
+                components.push(encode(self.engine.rules.fields(), term));
             }
         }
         Ok(Board { components, forced: None, player })

@@ -10,7 +10,7 @@ use crate::runaway::Line;
 use crate::space::Space;
 use crate::table::Table;
 
-const LAYERS_BETWEEN_CHECKS: usize = 1 << 12;
+const LAYERS_BETWEEN_CHECKS: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 struct Node {

@@ -62,7 +62,10 @@ fn piles(fields: &[Field], component: &[i64]) -> Vec<(String, i64)> {
     for (field, value) in fields.iter().zip(decode(fields, component)) {
         match value {
             Value::Int(size) => piles.push((field.name.clone(), size)),
-            Value::Row(row) => piles.extend((1..).zip(row).map(|(at, size)| (format!("{} {at}", field.name), size))),
+            Value::Row(row) => {
+                let name = if fields.len() == 1 { "pile" } else { &field.name };
+                piles.extend((1..).zip(row).map(|(at, size)| (format!("{name} {at}"), size)));
+            }
         }
     }
     piles

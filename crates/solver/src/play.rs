@@ -16,29 +16,77 @@ use crate::typed;
 
 /// How many moves a message offers.
 const EXAMPLES: usize = 6;
-/// How many moves of a lost position are examined for traps.
-const TRAPS_TRIED: usize = 24;
+/// At most how many moves of a lost position are examined for traps, and about how many replies to them.
+const MOST_TRAPS: usize = 24;
+const MOST_REPLIES: usize = 1 << 18;
 
 pub struct SearchedMatch<'a> {
     engine: &'a mut Engine,
     fields: Vec<Field>,
     board: Board,
     history: Vec<Board>,
-    /// A legal move of the first position, as it is typed.
-    example: Option<String>,
+    instructions: String,
 }
 
 impl<'a> SearchedMatch<'a> {
     pub fn new(engine: &'a mut Engine, board: Board) -> Result<Self> {
         let fields = engine.rules.fields().to_vec();
-        let mut game = Self { engine, fields, board, history: Vec::new(), example: None };
-        for at in game.board.open() {
-            if let Some(change) = game.changes(at)?.last() {
-                game.example = Some(spell(&game.fields, &game.board, at, change));
-                break;
+        let mut game = Self { engine, fields, board, history: Vec::new(), instructions: String::new() };
+        game.instructions = game.explain_typing()?;
+        Ok(game)
+    }
+
+    /// Its examples are legal in the position on the table.
+    fn explain_typing(&mut self) -> Result<String> {
+        let mut text = "Type what the move leaves".to_owned();
+        for at in self.board.open() {
+            let Some(change) = self.changes(at)?.pop_last() else { continue };
+            text += &format!(", as in `{}`", spell(&self.fields, &self.board, at, &change));
+            let place = if self.board.components.len() > 1 { format!("component {} ", at + 1) } else { String::new() };
+            let taking = match &self.fields[..] {
+                fields if is_heap(fields) => format!("take 1 from pile {}", at + 1),
+                [only] if only.is_row() => format!("{place}take 1 from pile 1"),
+                fields => format!("{place}take 1 from {}", fields[0].name),
+            };
+            let takings = [taking.replace("take 1", "take 2"), taking];
+            if let Some(taking) = takings.iter().find(|taking| self.resolve(taking).is_ok()) {
+                text += &format!(", or what it takes, as in `{taking}`");
+            }
+            break;
+        }
+        Ok(text + ".")
+    }
+
+    /// The legal move that was typed.
+    fn resolve(&mut self, typed: &str) -> Result<(usize, Change)> {
+        let wish = typed::read(typed, &self.fields, &self.board)
+            .map_err(|error| error.reworded(|problem| format!("{problem}. {}", self.instructions)))?;
+        let open = match wish.component {
+            Some(at) if !self.board.open().contains(&at) => {
+                let (noun, forced) = (noun(&self.fields), self.board.open().start + 1);
+                return Err(Error::Input(format!("the last move forces you to reply in {noun} {forced}")));
+            }
+            Some(at) => at..at + 1,
+            None => self.board.open(),
+        };
+        let (mut legal, mut fits) = (Vec::new(), Vec::new());
+        for at in open.unique_by(|&at| &self.board.components[at]).collect_vec() {
+            let before = decode(&self.fields, &self.board.components[at]);
+            for change in self.changes(at)? {
+                fits.extend(wish.fit(&self.fields, &before, &change).map(|fit| (fit, legal.len())));
+                legal.push((at, change));
             }
         }
-        Ok(game)
+        let fitting =
+            fits.into_iter().max_set_by_key(|&(fit, _)| fit).into_iter().map(|(_, at)| &legal[at]).collect_vec();
+        // A move that can be made with or without forcing comes without first, and forces only if that was typed.
+        let problem = match fitting.iter().map(|(at, change)| (at, &change.parts)).all_equal_value() {
+            Ok(_) => return Ok(fitting[0].clone()),
+            _ if legal.is_empty() => "there is no move there".into(),
+            Err(None) => format!("no move {}; the rules allow {}", wish.meaning(), self.listed(legal.iter())),
+            Err(Some(_)) => format!("that fits several moves: type one of {}", self.listed(fitting.into_iter())),
+        };
+        Err(Error::Input(problem))
     }
 
     fn changes(&mut self, at: usize) -> Result<BTreeSet<Change>> {
@@ -73,7 +121,8 @@ impl<'a> SearchedMatch<'a> {
         moves.reverse();
         moves.sort_by_key(|(_, _, fate)| Reverse(fate.distance()));
         let mut best: Option<(f64, usize, Change)> = None;
-        for (at, change, fate) in moves.into_iter().take(TRAPS_TRIED) {
+        let tried = (MOST_REPLIES / moves.len().max(1)).clamp(1, MOST_TRAPS);
+        for (at, change, fate) in moves.into_iter().take(tried) {
             let replies = self.weighed(&self.board.after(&self.fields, at, &change))?;
             let is_mistake = |reply: Fate| reply.before().outcome() != fate.outcome();
             let mistakes = replies.iter().filter(|(_, _, reply)| is_mistake(*reply)).count();
@@ -92,13 +141,7 @@ impl Match for SearchedMatch<'_> {
     }
 
     fn instructions(&self) -> String {
-        let example = self.example.as_ref().map_or(String::new(), |example| format!(", as in `{example}`"));
-        let taking = match &self.fields[..] {
-            fields if is_heap(fields) => "take 2 from pile 1".into(),
-            [first, ..] if !first.is_row() => format!("take 2 from {}", first.name),
-            _ => "take 2 from pile 1".into(),
-        };
-        format!("Type what the move leaves{example}, or what it takes, as in `{taking}`.")
+        self.instructions.clone()
     }
 
     fn result(&mut self) -> Result<Option<Outcome>> {
@@ -106,46 +149,11 @@ impl Match for SearchedMatch<'_> {
     }
 
     fn play(&mut self, typed: &str) -> Result<String> {
-        let wish = typed::read(typed, &self.fields, &self.board)
-            .map_err(|error| error.reworded(|problem| format!("{problem}. {}", self.instructions())))?;
-        let open = match wish.component {
-            Some(at) if !self.board.open().contains(&at) => {
-                let (noun, forced) = (noun(&self.fields), self.board.open().start + 1);
-                return Err(Error::Input(format!("the last move forces you to reply in {noun} {forced}")));
-            }
-            Some(at) => at..at + 1,
-            None => self.board.open(),
-        };
-        let (mut legal, mut fits) = (Vec::new(), Vec::new());
-        for at in open.unique_by(|&at| &self.board.components[at]).collect_vec() {
-            let before = decode(&self.fields, &self.board.components[at]);
-            for change in self.changes(at)? {
-                fits.push(wish.fit(&self.fields, &before, &change));
-                legal.push((at, change));
-            }
-        }
-        let best = fits.iter().copied().max().flatten();
-        let fitting = legal.iter().zip(&fits).filter(|(_, fit)| fit.is_some() && **fit == best);
-        match fitting.map(|(found, _)| found).collect_vec()[..] {
-            // A move that can be made with or without forcing forces only if that was typed.
-            [(at, change)] | [(at, change @ Change { forced: false, .. }), _]
-                if legal
-                    .iter()
-                    .zip(&fits)
-                    .all(|(other, fit)| *fit != best || (other.0, &other.1.parts) == (*at, &change.parts)) =>
-            {
-                let text = describe(&self.fields, &self.board, *at, change);
-                let after = self.board.after(&self.fields, *at, change);
-                self.history.push(std::mem::replace(&mut self.board, after));
-                Ok(text)
-            }
-            [] if legal.is_empty() => Err(Error::Input("there is no move there".into())),
-            [] => Err(Error::Input(format!("the rules allow no such move; they allow {}", self.listed(legal.iter())))),
-            ref several => Err(Error::Input(format!(
-                "that fits several moves: type one of {}",
-                self.listed(several.iter().copied())
-            ))),
-        }
+        let (at, change) = self.resolve(typed)?;
+        let text = describe(&self.fields, &self.board, at, &change);
+        let after = self.board.after(&self.fields, at, &change);
+        self.history.push(std::mem::replace(&mut self.board, after));
+        Ok(text)
     }
 
     fn best_move(&mut self) -> Result<String> {

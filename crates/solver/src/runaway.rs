@@ -6,7 +6,7 @@ use sprague_core::{Error, Field, Result, Value};
 /// How far a number may rise, in moves, or fall below zero and its start, in units.
 const FARTHEST_NUMBER: u128 = 20_000_000;
 /// How many items a row, or how many components a position, may gain.
-const MOST_GROWTH: u128 = 10_000;
+const MOST_GROWTH: u128 = 5000;
 /// A drift in fewer moves than this says nothing.
 const SHORTEST_SUSPECT: usize = 1000;
 

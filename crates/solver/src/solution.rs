@@ -31,6 +31,9 @@ impl Engine {
         let (component, opponent) = (&board.components[at], board.player.other());
         let mut words = Tracked::new(&self.budget);
         words.extend(self.components.moves(component, board.player)?.0)?;
+        if total.is_none() && self.is_alone(board) {
+            self.solve_moves_alone(component, board.player)?;
+        }
         let mut others = total;
         if let Some(total) = &mut others {
             total.add(self.known_grundy(component)?, -1);

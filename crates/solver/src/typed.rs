@@ -1,5 +1,6 @@
 //! Moves as people type them.
 
+use itertools::Itertools;
 use sprague_core::error::quoted;
 use sprague_core::literal::parse_integer;
 use sprague_core::rules::decode;
@@ -147,6 +148,17 @@ pub enum Fit {
 }
 
 impl Wish {
+    /// How it was understood.
+    pub fn meaning(&self) -> String {
+        match &self.effect {
+            Effect::Leave(parts) if parts.is_empty() => "leaves nothing".into(),
+            Effect::Leave(parts) => {
+                format!("leaves {}", quoted(&parts.iter().map(|part| part.iter().format(" ")).join(" + ")))
+            }
+            Effect::Take { amount, .. } => format!("takes {amount} in that way"),
+        }
+    }
+
     pub fn fit(&self, fields: &[Field], before: &[Value], change: &Change) -> Option<Fit> {
         if self.forced && !change.forced {
             return None;
@@ -170,9 +182,11 @@ impl Wish {
                 let fit = |piles: &[usize]| fit_of_taking(fields, before, after, *amount, piles);
                 match piles {
                     Some(piles) => fit(piles),
-                    None => fit(&[0]).filter(|_| !fields[0].is_row()).max((0..flat(before).len()).find_map(|pile| {
-                        fit(&[pile]).filter(|&fit| fit == Fit::Exact && (fields[0].is_row() || pile == 0))
-                    })),
+                    None => {
+                        let mut exact =
+                            (0..flat(before).len()).map(|pile| fit(&[pile])).filter(|&fit| fit == Some(Fit::Exact));
+                        exact.next().unwrap_or_else(|| fit(&[0]).filter(|_| !fields[0].is_row()))
+                    }
                 }
             }
         }

@@ -81,7 +81,7 @@ struct Frame {
 /// Past this many words on the stack, a frame keeps few children and finds the others again later.
 const ROOMY_STACK: usize = if cfg!(test) { 8 } else { 1 << 19 };
 const FEW_CHILDREN: usize = if cfg!(test) { 1 } else { 4 };
-const DEPTH_BETWEEN_CHECKS: usize = 1 << 12;
+const DEPTH_BETWEEN_CHECKS: usize = 1 << 10;
 /// Where lines of play are longer than this, helpers would only pile up stacks.
 const DEEPEST_HELP: usize = 1 << 16;
 

@@ -105,6 +105,13 @@ impl<'a, 'b> Attempt<'a, 'b> {
             self.seeds.iter().for_each(|seed| self.shape.include(seed));
         }
         self.explore(self.seeds, self.player)?;
+        let fits_memory = |joined: &Shape| {
+            joined.grid().is_ok_and(|(grid, _)| grid.cells as u64 <= self.dense.budget.memory_left() / 8)
+        };
+        let joined = self.dense.shape.as_ref().and_then(|earlier| self.shape.joined(earlier)).filter(fits_memory);
+        if let (Some(joined), Goal::Root(_)) = (joined, &self.goal) {
+            self.shape = joined;
+        }
         for _ in 1..MOST_ROUNDS {
             match self.round() {
                 Err(Halt::ChooseAgain) => {}
@@ -168,14 +175,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
             let sweep =
                 Sweep::new(&self.dense.rules, &grid, self.detail, self.largest_value(), &samples, &self.dense.budget);
             let sweep = self.excuse(sweep)?;
-            let is_one_number = grid.cells == grid.extent(grid.axis());
-            let wants_all = matches!(self.goal, Goal::Many(_));
-            if !may_search
-                || wants_all
-                || is_one_number
-                || sweep.lookups < FEW_MOVES
-                || sweep.has_lines() && sweep.lookups < self.shape.most_moves / 2
-            {
+            if !may_search || self.prefers(&sweep, &grid) {
                 let work = cells.saturating_mul(sweep.lookups as u64 + 4);
                 self.give_way((work / HEAD_START).saturating_mul(self.shape.sparseness().min(HEAD_START)))?;
                 return self.sweep(sweep, grid, &targets);
@@ -187,6 +187,18 @@ impl<'a, 'b> Attempt<'a, 'b> {
         let words = (self.shape.moves * (self.seeds[0].len() + 1) / self.shape.states + 16) as u64;
         self.give_way((cells / 2).max(cells / THINNEST_SEARCH * words))?;
         self.search(grid, &targets)
+    }
+
+    /// A sweep is quicker for each cell, and a depth-first search visits only the cells that play reaches.
+    fn prefers(&self, sweep: &Sweep, grid: &Grid) -> bool {
+        let is_one_number = grid.cells == grid.extent(grid.axis());
+        let fills_simplex = !grid.is_box() && sweep.has_least_step && self.detail == Detail::Grundy;
+        let is_mostly_lines = sweep.has_lines() && sweep.lookups < self.shape.most_moves / 2;
+        matches!(self.goal, Goal::Many(_))
+            || is_one_number
+            || fills_simplex
+            || is_mostly_lines
+            || sweep.lookups < FEW_MOVES
     }
 
     /// The ranks of the root's children, or of the seeds, ascending.
@@ -299,6 +311,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
         }
         let value = table.root.as_ref().map(|root| root.2);
         self.dense.keep(table);
+        self.dense.shape = Some(self.shape.clone());
         Ok(value)
     }
 

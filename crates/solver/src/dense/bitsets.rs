@@ -9,12 +9,15 @@ use super::grid::{Grid, Run};
 use super::kernel::Kernel;
 use super::lines::{Cursor, Direction, Lines};
 use super::ranker::take_cell;
+use crate::hardware::prefetch;
 
 /// A line's first word counts words after it that are full, though perhaps not all of them.
 /// It is this if the line holds an unknown cell.
 const HOLDS_UNKNOWN: u64 = u64::MAX / 2;
 /// In lines of at most this many words, counting the full ones costs more than reading them.
 const NARROW: usize = 24;
+/// How early the lines of a cell are fetched.
+const CELLS_AHEAD: usize = 24;
 
 pub struct Bitsets {
     /// A direction along the axis comes last.
@@ -107,6 +110,9 @@ impl Bitsets {
                 break;
             };
             let line = solved * width + 1;
+            across
+                .iter()
+                .for_each(|lines| prefetch(lines.as_ptr().wrapping_add(line + CELLS_AHEAD * width + first_open)));
             let mut word = first_open;
             let union = loop {
                 let Some(&own) = along.get(word) else { break 'cells };

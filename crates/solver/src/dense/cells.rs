@@ -154,25 +154,21 @@ impl Cells {
 pub struct Marks(Vec<u8>);
 
 impl Marks {
-    /// Clear marks for the codes that can matter among this many children, and one for all the others.
+    /// The marks of these children's codes: a multiple of 32, and more than can be needed to find the mex.
     #[inline]
-    pub fn cleared(&mut self, children: usize) -> &mut [u8] {
-        let length = (children + 2).next_multiple_of(32);
-        if self.0.len() < length {
-            self.0.resize(length, 0);
+    pub fn of<C: Codes + ?Sized>(&mut self, children: &[u32], codes: &C) -> &mut [u8] {
+        let length = (children.len() + 2).next_multiple_of(32);
+        // With room for every code of a narrow cell, marking needs no comparison.
+        let last = if C::LARGEST <= u16::MAX.into() { C::LARGEST as usize } else { length - 1 };
+        if self.0.len() < length.max(last + 1) {
+            self.0.resize(length.max(last + 1), 0);
         }
-        let marks = &mut self.0[..length];
-        marks.as_chunks_mut::<32>().0.iter_mut().for_each(|block| *block = [0; 32]);
-        marks
-    }
-
-    #[inline]
-    pub fn mark<C: Codes + ?Sized>(marks: &mut [u8], children: &[u32], codes: &C) {
-        let last = marks.len() - 1;
-        let (quartets, rest) = children.as_chunks::<4>();
+        self.0[..length].fill(0);
+        let (marks, (quartets, rest)) = (&mut self.0[..=last], children.as_chunks::<4>());
         let mut mark = |&child: &u32| marks[last.min(codes.get(child as usize) as usize)] = 1;
         quartets.iter().for_each(|quartet| quartet.iter().for_each(&mut mark));
         rest.iter().for_each(mark);
+        &mut self.0[..length]
     }
 
     /// The code of the least value that is not marked, if no child is unknown.

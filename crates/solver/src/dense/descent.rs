@@ -143,8 +143,7 @@ impl<C: Codes + ?Sized> Search for Ranked<'_, C> {
             return Ok(if sheet.missing.is_empty() { Survey::Settled(value) } else { Survey::Tallied });
         }
 
-        let marks = worker.marks.cleared(children.len());
-        Marks::mark(marks, children, *codes);
+        let marks = worker.marks.of(children, *codes);
         if let Some(value) = Marks::mex_code(marks).checked_sub(1) {
             return Ok(Survey::Settled(value));
         }

@@ -46,11 +46,14 @@ impl Layout {
 pub type Chain = Vec<usize>;
 
 /// A slot in its place in the order of significance.
-#[derive(Clone, Copy)]
 struct Digit {
     slot: usize,
     /// The slot that it may not exceed, which is itself if there is none.
     capped_by: usize,
+    low: i64,
+    stride: u32,
+    /// Where there is no stride: the weights, and then one that no rank reaches.
+    weights: Box<[u32]>,
 }
 
 pub struct Grid {
@@ -81,14 +84,8 @@ impl Grid {
     pub fn new(layout: &Layout, bounds: &[(i64, i64)], chains: &[Chain]) -> Option<Self> {
         let blank = |&(low, high): &(i64, i64)| Slot { low, high, order: Order::Any, weight: Weight::Stride(0) };
         let mut slots: Vec<Slot> = bounds.iter().map(blank).collect();
-        let (mut cells, mut digits) = (1u32, Vec::new());
+        let mut cells = 1u32;
         for chain in chains {
-            digits.extend(
-                chain
-                    .iter()
-                    .enumerate()
-                    .map(|(place, &slot)| Digit { slot, capped_by: *chain.get(place + 1).unwrap_or(&slot) }),
-            );
             if let [only] = chain[..] {
                 slots[only].weight = Weight::Stride(cells);
                 cells = cells.checked_mul(u32::try_from(extent(bounds[only].0, bounds[only].1)).ok()?)?;
@@ -112,6 +109,15 @@ impl Grid {
                 slots[pair[0].max(pair[1])].order = order;
             }
         }
+        let digit = |chain: &Chain, place: usize| {
+            let (slot, capped_by) = (chain[place], chain[(place + 1).min(chain.len() - 1)]);
+            let (stride, weights) = match &slots[slot].weight {
+                Weight::Stride(stride) => (*stride, Box::default()),
+                Weight::Table(weights) => (0, weights.iter().copied().chain([u32::MAX]).collect()),
+            };
+            Digit { slot, capped_by, low: slots[slot].low, stride, weights }
+        };
+        let digits = chains.iter().flat_map(|chain| (0..chain.len()).map(|place| digit(chain, place))).collect();
         let row_lengths = layout.lengths_at.iter().map(|&at| layout.blank[at] as usize).collect();
         Some(Self { layout: layout.clone(), ranking: Ranking { row_lengths, slots }, cells: cells as usize, digits })
     }
@@ -130,11 +136,9 @@ impl Grid {
         self.digits.iter().map(|digit| digit.slot)
     }
 
+    /// Of a slot of a box.
     pub fn stride(&self, slot: usize) -> usize {
-        match self.ranking.slots[slot].weight {
-            Weight::Stride(stride) => stride as usize,
-            Weight::Table(_) => unreachable!("strides are asked only of a box"),
-        }
+        self.digits.iter().find(|digit| digit.slot == slot).map_or(0, |digit| digit.stride as usize)
     }
 
     pub fn extent(&self, slot: usize) -> usize {
@@ -168,7 +172,7 @@ impl Grid {
     }
 
     #[inline]
-    fn ceiling(&self, digit: Digit, slots: &[i64]) -> i64 {
+    fn ceiling(&self, digit: &Digit, slots: &[i64]) -> i64 {
         let high = self.ranking.slots[digit.slot].high;
         if digit.capped_by == digit.slot { high } else { high.min(slots[digit.capped_by]) }
     }
@@ -177,22 +181,25 @@ impl Grid {
     #[inline]
     pub fn unrank(&self, rank: usize, slots: &mut [i64]) {
         let mut rest = rank as u32;
-        for &digit in self.digits.iter().rev() {
-            let slot = &self.ranking.slots[digit.slot];
-            let (steps, weight) = match &slot.weight {
-                Weight::Stride(stride) => ((rest / stride) as usize, rest / stride * stride),
-                Weight::Table(weights) => {
-                    let mut steps = slots[digit.slot].wrapping_sub(slot.low) as usize;
-                    let is_same = weights.get(steps).is_some_and(|&own| own <= rest)
-                        && weights.get(steps + 1).is_none_or(|&next| rest < next);
-                    if !is_same {
-                        steps = weights.partition_point(|&weight| weight <= rest) - 1;
-                    }
-                    (steps, weights[steps])
+        for digit in self.digits.iter().rev() {
+            let number = &mut slots[digit.slot];
+            let steps = match digit.weights.get(number.wrapping_sub(digit.low) as usize..) {
+                Some(&[own, next, ..]) if own <= rest && rest < next => {
+                    rest -= own;
+                    continue;
+                }
+                _ if digit.stride == 0 => {
+                    let steps = digit.weights.partition_point(|&weight| weight <= rest) - 1;
+                    rest -= digit.weights[steps];
+                    steps as i64
+                }
+                _ => {
+                    let steps = rest / digit.stride;
+                    rest %= digit.stride;
+                    steps.into()
                 }
             };
-            slots[digit.slot] = slot.low + steps as i64;
-            rest -= weight;
+            *number = digit.low + steps;
         }
     }
 
@@ -205,18 +212,18 @@ impl Grid {
         let (mut slots, mut rank) = (vec![0; self.digits.len()], ranks.start);
         self.unrank(rank, &mut slots);
         loop {
-            let count = extent(slots[self.axis()], self.ceiling(self.digits[0], &slots)).min(ranks.end - rank);
+            let count = extent(slots[self.axis()], self.ceiling(&self.digits[0], &slots)).min(ranks.end - rank);
             visit(Run { slots: &slots, rank, count })?;
             rank += count;
             if rank == ranks.end {
                 return Ok(());
             }
-            for (place, &digit) in self.digits.iter().enumerate() {
+            for (place, digit) in self.digits.iter().enumerate() {
                 if place > 0 && slots[digit.slot] < self.ceiling(digit, &slots) {
                     slots[digit.slot] += 1;
                     break;
                 }
-                slots[digit.slot] = self.ranking.slots[digit.slot].low;
+                slots[digit.slot] = digit.low;
             }
         }
     }

@@ -33,9 +33,7 @@ impl Lookups {
                 let seen = children.iter().fold(0u32, |seen, &child| seen | 1 << codes.get(child as usize).min(31));
                 if seen & 1 << UNKNOWN == 0 { (seen | 1).trailing_ones() } else { UNKNOWN }
             } else {
-                let marks = self.marks.cleared(children.len());
-                Marks::mark(marks, children, codes);
-                Marks::mex_code(marks)
+                Marks::mex_code(self.marks.of(children, codes))
             };
             if code > C::LARGEST {
                 (code, self.overflowed) = (UNKNOWN, true);

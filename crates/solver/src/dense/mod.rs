@@ -25,6 +25,7 @@ use attempt::{Attempt, Goal};
 use cells::{Cells, Quarters, Width};
 use descent::{Descent, Setback};
 use grid::Grid;
+use shape::Shape;
 
 use crate::Method;
 
@@ -55,6 +56,8 @@ pub struct Dense {
     method: Method,
     budget: Budget,
     tables: Vec<Table>,
+    /// Of the last table made.
+    shape: Option<Shape>,
     may_sweep: bool,
     may_search: bool,
     may_cut_off: bool,
@@ -69,6 +72,7 @@ impl Dense {
             method,
             budget: budget.clone(),
             tables: Vec::new(),
+            shape: None,
             may_sweep: applies && method != Method::Descent && !rules.is_partizan(),
             may_search: applies && method != Method::Sweep,
             may_cut_off: true,

@@ -19,10 +19,13 @@ const WORDS_OF_ALL_GAMES: usize = 1 << 17;
 const MOST_GAMES: usize = 64;
 const FEWEST_MOVES_OF_A_GAME: usize = 3;
 const MOST_TRENDS: usize = 1 << 12;
+/// How many times the cells that two questions need may be spent on one table for both, and for later ones.
+const MOST_SLACK: usize = 2;
 
 /// Why no table fits.
 pub type Misfit = &'static str;
 
+#[derive(Clone)]
 pub struct Shape {
     layout: Layout,
     /// As bits: the slots that continue a `Multiset`, whose order the rules may rely on.
@@ -176,6 +179,28 @@ impl Shape {
         before != self.bounds
     }
 
+    /// A shape that holds an earlier one too, with room to grow further where it has grown, if that
+    /// is not much larger than the two. Questions that creep outwards then need few tables.
+    pub fn joined(&self, earlier: &Self) -> Option<Self> {
+        if self.layout != earlier.layout {
+            return None;
+        }
+        let cells = |shape: &Self| shape.grid().ok().map(|(grid, _)| grid.cells);
+        let most_cells = (cells(self)? + cells(earlier)?) * MOST_SLACK;
+        [2, 8, i64::MAX].into_iter().find_map(|share| {
+            let mut joined = self.clone();
+            for ((low, high), &(old_low, old_high)) in joined.bounds.iter_mut().zip(&earlier.bounds) {
+                let slack = if *high > old_high { (*high - *low) / share } else { 0 };
+                (*low, *high) = (old_low.min(*low), old_high.max(high.saturating_add(slack)));
+            }
+            joined.steps.iter_mut().zip(&earlier.steps).for_each(|(step, &old)| *step = gcd(*step, old));
+            joined.trends.extend(&earlier.trends);
+            (joined.above, joined.below) = (self.above | earlier.above, self.below | earlier.below);
+            joined.most_moves = (self.most_moves + self.most_moves / share as usize).max(earlier.most_moves);
+            (cells(&joined)? <= most_cells).then_some(joined)
+        })
+    }
+
     /// At least how many cells of the table there are for each that play reaches.
     pub fn sparseness(&self) -> u64 {
         self.steps.iter().fold(1, |product, &step| product.saturating_mul(step.max(1)))
@@ -230,6 +255,7 @@ impl Shape {
         let mut bounds = self.bounds.clone();
         for chain in &chains {
             chain.windows(2).rev().for_each(|pair| bounds[pair[0]].0 = bounds[pair[0]].0.min(bounds[pair[1]].0));
+            chain.windows(2).for_each(|pair| bounds[pair[1]].1 = bounds[pair[1]].1.max(bounds[pair[0]].1));
         }
         Some((Grid::new(&self.layout, &bounds, &chains)?, is_ordered))
     }

@@ -47,6 +47,8 @@ pub struct Sweep {
     walked: Vec<Direction>,
     /// About how many children of a cell are looked up.
     pub lookups: usize,
+    /// Whether a move was seen to lead to the cell just before, a sign that play reaches most cells.
+    pub has_least_step: bool,
     budget: Budget,
 }
 
@@ -79,11 +81,13 @@ impl Sweep {
             ranker.directions().iter().enumerate().filter_map(|(bit, steps)| Direction::new(grid, bit, steps));
         let mut directions: Vec<_> = directions.collect();
         let (mut slots, mut lookups, mut used) = (vec![0; grid.ranking.slots.len()], 0, 0);
+        let mut has_least_step = false;
         for &rank in samples {
             grid.unrank(rank, &mut slots);
             if let Some(mut words) = ranker.ranks(&slots, 0, 1, Player::One)? {
                 let (mask, children) = take_cell(&mut words);
                 (lookups, used) = (lookups.max(children.len()), used | mask);
+                has_least_step |= children.iter().any(|&child| child as usize + 1 == rank);
             }
         }
         directions.sort_by_key(|direction| (used >> direction.bit & 1 == 0, direction.lines));
@@ -103,7 +107,7 @@ impl Sweep {
             .map(|direction| direction.length)
             .sum::<usize>();
         let (rules, grid, budget) = (rules.clone(), grid.clone(), budget.clone());
-        Ok(Self { rules, grid, ranker, detail, largest_value, kept, walked, lookups, budget })
+        Ok(Self { rules, grid, ranker, detail, largest_value, kept, walked, lookups, has_least_step, budget })
     }
 
     pub fn has_lines(&self) -> bool {
@@ -112,7 +116,7 @@ impl Sweep {
 
     /// `stretch_words` is about how many words of moves are handed over at a time.
     pub fn run(self, misere: bool, stretch_words: usize) -> Result<Swept> {
-        let Self { rules, grid, mut ranker, detail, largest_value, kept, walked, lookups, budget } = self;
+        let Self { rules, grid, mut ranker, detail, largest_value, kept, walked, lookups, budget, .. } = self;
         let bits = if detail == Detail::Outcome { 2 } else { Cells::bits_for(largest_value) };
         let stretch_cells = (stretch_words / (lookups + 2)).max(1);
         let count = grid.cells.div_ceil(stretch_cells);
@@ -143,7 +147,7 @@ impl Sweep {
         withheld.resize(budget.memory_left().saturating_sub(STRETCH_MEMORY + 1024 * lookups as u64))?;
 
         let ranks = |index: usize| index * stretch_cells..grid.cells.min((index + 1) * stretch_cells);
-        let lister = Lister { grid: &grid, walked: &walked, budget: &budget };
+        let lister = Lister { grid: &grid, walked: &walked, words: stretch_cells * (lookups + 2), budget: &budget };
         let (mut unknown, mut escape) = (0, None);
         let mut solve_all = |next: &mut dyn FnMut(usize) -> Result<Stretch>| {
             for index in 0..count {
@@ -187,6 +191,8 @@ impl Sweep {
 struct Lister<'a> {
     grid: &'a Grid,
     walked: &'a [Direction],
+    /// About how many a stretch takes.
+    words: usize,
     budget: &'a Budget,
 }
 
@@ -194,6 +200,7 @@ impl Lister<'_> {
     fn list(self, ranker: &mut dyn RankedMoves, ranks: Range<usize>) -> Result<Stretch> {
         self.budget.check()?;
         let mut stretch = Stretch { words: Tracked::new(self.budget), escape: None };
+        stretch.words.reserve(self.words)?;
         self.grid.for_each_run(ranks, |run| self.list_run(ranker, &run, &mut stretch))?;
         Ok(stretch)
     }

@@ -217,6 +217,27 @@ fn values_wider_than_a_word_of_a_line_are_found() {
 }
 
 #[test]
+fn narrow_lines_and_one_other_move_give_the_values_of_nim_with_a_pass() {
+    let rules = Double::new(&[Kind::Int; 3], |cell, _| {
+        let &[pass, a, b] = cell else { unreachable!() };
+        let takes = (0..a).map(|a| to(&[pass, a, b])).chain((0..b).map(|b| to(&[pass, a, b])));
+        Ok(takes.chain((pass == 1 && a + b > 0).then(|| to(&[0, a, b]))).collect())
+    });
+    let rules = Double { directions: vec![vec![0, -1, 0], vec![0, 0, -1]], ..rules };
+    let region = Region::new(&rules.fields, [1, 12, 150].map(|last| Span::new(0, last)).into(), None).unwrap();
+    let rows = |method| {
+        let mut rows = Vec::new();
+        let mut add = |_: &_, verdict| {
+            rows.push(verdict);
+            Ok(())
+        };
+        open(&rules, method, false, 1).0.tabulate(&region, Player::One, Detail::Grundy, &mut add).unwrap();
+        rows
+    };
+    assert_eq!(rows(Method::Sweep), rows(Method::Hashed));
+}
+
+#[test]
 fn values_larger_than_any_game_played_suggests_are_found() {
     // Play from the top seldom passes through 301, which is where the Nim heap begins.
     let rules = Double::new(&[Kind::Int], |cell, _| {
@@ -230,6 +251,19 @@ fn values_larger_than_any_game_played_suggests_are_found() {
         assert_eq!(value, Some(Grundy::of(1)));
         assert!(!notes.contains("no table"), "{notes}");
     }
+}
+
+#[test]
+fn questions_that_creep_outwards_share_few_tables() {
+    let nim = Double::new(&[Kind::Int; 2], |cell, _| {
+        Ok((0..cell[0]).map(|a| to(&[a, cell[1]])).chain((0..cell[1]).map(|b| to(&[cell[0], b]))).collect())
+    });
+    let (mut game, budget) = open(&nim, Method::Sweep, false, 1);
+    for size in 10..50 {
+        let verdict = game.evaluate(&nim.position(&format!("{size} {}", size / 2)), Player::One, Detail::Grundy);
+        assert_eq!(verdict.unwrap().grundy, Some(Grundy::of(size ^ (size / 2))));
+    }
+    assert!(budget.take_notes().iter().filter(|note| note.contains("a sweep of")).count() < 12);
 }
 
 #[test]
