@@ -52,7 +52,6 @@ impl Drop for Unit {
 
 impl Unit {
     fn new(optimises: bool) -> Result<Self> {
-        
         let flags = [
             ("opt_level", if optimises { "speed" } else { "none" }),
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),

@@ -51,11 +51,12 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn equal(&mut self, a: Value, b: Value, depth: usize) -> Result<bool> {
         if a == b || a.tag() == Tag::Int || b.tag() == Tag::Int { Ok(a == b) } else { self.equal_objects(a, b, depth) }
     }
 
+    #[inline(never)]
     fn equal_objects(&mut self, a: Value, b: Value, depth: usize) -> Result<bool> {
         let depth = deeper(depth)?;
         if is_set_like(a) && is_set_like(b) {

@@ -69,13 +69,17 @@ impl Heap {
     pub fn cells<T: Copy>(
         &mut self,
         count: usize,
-        mut first: impl Iterator<Item = T>,
+        first: impl Iterator<Item = T>,
         filler: T,
     ) -> Result<&'static [Cell<T>]> {
         let place = self.allocate::<Cell<T>>(count)?;
         // SAFETY: as in `object`; every one of the `count` cells is written before the slice is made.
         unsafe {
-            (0..count).for_each(|index| place.add(index).write(Cell::new(first.next().unwrap_or(filler))));
+            let written = (0..count).zip(first).fold(0, |_, (index, item)| {
+                place.add(index).write(Cell::new(item));
+                index + 1
+            });
+            (written..count).for_each(|index| place.add(index).write(Cell::new(filler)));
             Ok(std::slice::from_raw_parts(place, count))
         }
     }
@@ -108,12 +112,17 @@ impl Heap {
     pub fn resize(&mut self, row: &Row, len: usize) -> Result<()> {
         if len <= row.capacity() {
             row.set_len(len);
-        } else {
-            row.move_to(self.items(len.max(2 * row.len()).max(8), row.values())?, len);
+            return Ok(());
         }
-        Ok(())
+        self.grow(row, len)
     }
 
+    #[inline(never)]
+    fn grow(&mut self, row: &Row, len: usize) -> Result<()> {
+        self.items(len.max(2 * row.len()).max(8), row.values()).map(|storage| row.move_to(storage, len))
+    }
+
+    #[inline]
     pub fn push(&mut self, row: &Row, value: Value) -> Result<()> {
         let index = row.len();
         self.resize(row, index + 1)?;

@@ -69,8 +69,12 @@ fn place(index: Value, len: usize) -> Result<usize> {
 }
 
 fn picked(len: usize, bounds: [Value; 3]) -> Result<Stride> {
-    let [start, stop, step] = bounds.map(|bound| (bound != Value::NONE).then(|| clamped(bound)).transpose());
-    match [start?, stop?, step?] {
+    let read = |bound: Value| match bound.tag() {
+        Tag::None => Ok(None),
+        Tag::Int => Ok(Some(bound.word())),
+        _ => clamped(bound).map(Some),
+    };
+    match [read(bounds[0])?, read(bounds[1])?, read(bounds[2])?] {
         [.., Some(0)] => Err(mistake("the step of a slice cannot be zero")),
         bounds => Ok(Stride::slice(len, bounds)),
     }
@@ -114,7 +118,9 @@ impl Machine {
         match (op, a.row(), b.row()) {
             (Arithmetic::Add, Some(x), Some(y)) if a.tag() == b.tag() => {
                 self.spend(x.len() + y.len())?;
-                self.heap.row(a.tag(), x.len() + y.len(), x.values().chain(y.values()))
+                let items = self.heap.items(x.len() + y.len(), x.values())?;
+                items[x.len()..].iter().zip(y.values()).for_each(|(cell, item)| cell.set(item));
+                Ok(Value::object(a.tag(), self.heap.object(Row::new(items))?))
             }
             (Arithmetic::Add, Some(_), Some(_)) => Err(mistake("a tuple and a list cannot be joined with `+`")
                 .help("make both the same kind, with `list(...)` or `tuple(...)`; a tuple of one is `(x,)`")),

@@ -23,8 +23,10 @@ fn table_of(value: Value, tag: Tag, method: &str) -> Result<&'static Table> {
 
 impl Machine {
     pub(super) fn new_set(&mut self, source: Value) -> Result<&'static Table> {
-        let set = self.new_table(Value::UNBOUND, false)?;
-        self.items(source)?.iter().try_for_each(|item| self.put(set, item.get(), Value::UNBOUND))?;
+        const FIRST_ROOM: usize = 16;
+        let (set, items) = (self.new_table(Value::UNBOUND, false)?, self.items(source)?);
+        set.keys.move_to(self.heap.items(FIRST_ROOM.min(items.len() + 4), std::iter::empty())?, 0);
+        items.iter().try_for_each(|item| self.put(set, item.get(), Value::UNBOUND))?;
         Ok(set)
     }
 

@@ -5,11 +5,11 @@ use std::iter;
 
 use super::dispatch::frozen;
 use super::machine::Machine;
-use super::value::{Row, Value};
+use super::value::{Row, Tag, Value};
 use crate::diagnostic::Result;
 
 /// Up to this many entries, a scan is quicker than an index.
-const SCANNED: usize = 8;
+const SCANNED: usize = 16;
 const EMPTY: usize = usize::MAX;
 
 pub struct Table {
@@ -69,7 +69,15 @@ impl Machine {
         self.heap.object(Table { keys, values, index, len: Cell::new(0), default, is_counter })
     }
 
+    #[inline]
     pub(super) fn locate(&mut self, table: &Table, key: Value, depth: usize) -> Result<Option<usize>> {
+        if key.tag() == Tag::Int && table.index.get().is_empty() {
+            return Ok(table.keys.values().position(|candidate| candidate == key));
+        }
+        self.search(table, key, depth)
+    }
+
+    fn search(&mut self, table: &Table, key: Value, depth: usize) -> Result<Option<usize>> {
         // Also in a small table, since it is what refuses a list as a key.
         let hash = self.hash(key, depth)?;
         let keys = table.keys.items();
@@ -91,6 +99,7 @@ impl Machine {
     }
 
     /// `value` is unbound for a set.
+    #[inline]
     pub(super) fn put(&mut self, table: &Table, key: Value, value: Value) -> Result<()> {
         table.require_thawed()?;
         if let Some(entry) = self.locate(table, key, 0)? {
@@ -105,14 +114,12 @@ impl Machine {
         }
         self.heap.push(&table.keys, key)?;
         table.len.set(table.len() + 1);
-        self.enter(table, table.keys.len() - 1)
+        if table.index.get().is_empty() { Ok(()) } else { self.enter(table, table.keys.len() - 1) }
     }
 
     fn enter(&mut self, table: &Table, entry: usize) -> Result<()> {
-        if !table.index.get().is_empty() {
-            let hash = self.hash(table.keys.items()[entry].get(), 0)?;
-            table.probes(hash).find(|slot| slot.get() == EMPTY).expect("the index is half empty").set(entry);
-        }
+        let hash = self.hash(table.keys.items()[entry].get(), 0)?;
+        table.probes(hash).find(|slot| slot.get() == EMPTY).expect("the index is half empty").set(entry);
         Ok(())
     }
 
