@@ -195,10 +195,8 @@ pub fn primitive(name: &str) -> Option<Op> {
         "discard" => Op::Discard,
         "get" => Op::Get,
         "walk" => Op::Walk,
-        "first" => Op::First,
-        "more" => Op::More,
-        "item" => Op::Item,
-        "next" => Op::Next,
+        "has_item" => Op::HasItem,
+        "item_at" => Op::ItemAt,
         _ => return None,
     })
 }

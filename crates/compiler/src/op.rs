@@ -113,6 +113,9 @@ pub enum Op {
     More,
     Item,
     Next,
+    /// `More` and `Item` by index, for a walk that may be stored. The place of a range means nothing once it is.
+    HasItem,
+    ItemAt,
 
     /// The argument, which must not be unbound.
     Defined,

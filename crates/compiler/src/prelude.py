@@ -165,31 +165,31 @@ def enumerate(iterable: Any, start: Any = 0) -> Any:
 
 
 def zip(*iterables: Any, strict: Any = False) -> Any:
-    walks = [op.walk(iterable) for iterable in iterables]
-    places = [op.first(walk) for walk in walks]
+    walks = tuple(op.walk(iterable) for iterable in iterables)
+    index = 0
     while walks:
         items = []
-        for index, walk in enumerate(walks):
-            if not op.more(walk, places[index]):
-                if strict and (index or any(op.more(walks[i], places[i]) for i in range(1, len(walks)))):
+        for walk in walks:
+            if not op.has_item(walk, index):
+                if strict and (items or any(op.has_item(other, index) for other in walks[1:])):
                     op.fail("the arguments of `zip` differ in length", "leave out `strict` to stop at the shortest")
                 return
-            items.append(op.item(walk, places[index]))
-            places[index] = op.next(walk, places[index])
+            items.append(op.item_at(walk, index))
+        index += 1
         yield tuple(items)
 
 
 def zip__2(first: Any, second: Any, *, strict: Any = False) -> Any:
     walk = op.walk(second)
-    place = op.first(walk)
+    index = 0
     for item in first:
-        if not op.more(walk, place):
+        if not op.has_item(walk, index):
             break
-        other = op.item(walk, place)
-        place = op.next(walk, place)
+        other = op.item_at(walk, index)
+        index += 1
         yield item, other
     else:
-        if not strict or not op.more(walk, place):
+        if not strict or not op.has_item(walk, index):
             return
     if strict:
         op.fail("the arguments of `zip` differ in length", "leave out `strict` to stop at the shortest")

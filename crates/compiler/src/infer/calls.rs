@@ -29,6 +29,7 @@ impl Inferrer<'_> {
             (Op::Frame(owner), _) => Some(Val::int(self.frame(owner))),
             (Op::Fail, _) => self.check(Atom::Const(0), operation).map(|()| None)?,
             (Op::Emit | Op::Gather, _) => self.emit(operation)?,
+            (Op::HasItem | Op::ItemAt, [walk, index]) => Some(self.walk_by_index(op, walk, index)?),
             (Op::Walk | Op::First | Op::More | Op::Item | Op::Next, _) => Some(self.walk(operation)?),
             _ => match self.on_known_rows(operation)? {
                 None => self.on_numbers(operation)?,

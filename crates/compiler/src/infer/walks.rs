@@ -100,6 +100,28 @@ impl Inferrer<'_> {
         }
     }
 
+    pub(super) fn walk_by_index(&mut self, op: Op, walk: &Val, index: &Val) -> Flow<Val> {
+        let (op, arguments) = (if op == Op::HasItem { Op::More } else { Op::Item }, &[walk.clone(), index.clone()]);
+        let Val::Boxed([_, index]) = *index else { unreachable!("the prelude counts with integers") };
+        if let Some(bounds @ [start, _, step]) = range_bounds(walk) {
+            let product = Operation { op: Op::Arithmetic(Arithmetic::Mul), arguments: &[index, step].map(Val::int) };
+            let offset = if step == ONE { index } else { self.exact(Binary::Mul, index, step, product)? };
+            let at = self.sum(start, offset)?;
+            return self.count(op, bounds, at).map(Val::int);
+        }
+        match *walk {
+            Val::Boxed([tag, row]) if op == Op::Item => {
+                self.with_fast_path(Operation { op: Op::Index, arguments }, |this, slow| {
+                    let has_items = this.code.binary(Binary::Ne, tag, Atom::Const(Tag::Range as i64));
+                    this.code.continue_if(has_items, slow);
+                    let address = this.item_address(row, index);
+                    this.load(address, 0, TAGS_OF_ITEMS)
+                })
+            }
+            _ => self.walk(Operation { op, arguments }),
+        }
+    }
+
     fn item(&mut self, walk: &Val, at: Atom) -> Flow<Val> {
         let items = if matches!(walk, Val::Boxed(_)) { None } else { self.items(walk) };
         let known = items.and_then(|items| match at {

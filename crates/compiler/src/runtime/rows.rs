@@ -193,12 +193,7 @@ impl Machine {
             }
             (Tag::Set, Some(set)) if key == Value::UNBOUND => {
                 set.require_thawed()?;
-                let last = set.keys.values().rposition(|key| key != Value::UNBOUND);
-                let last = last.ok_or_else(|| mistake("nothing can be popped from an empty set"))?;
-                self.spend(set.keys.len() - last)?;
-                let item = set.keys.items()[last].get();
-                set.remove(last);
-                Ok(item)
+                set.pop().ok_or_else(|| mistake("nothing can be popped from an empty set"))
             }
             (Tag::Dict | Tag::Set, _) => Err(mistake("`pop` takes a key on a dict, and nothing on a set")),
             _ if default != Value::UNBOUND => Err(mistake("only the `pop` of a dict takes a default")),

@@ -19,6 +19,8 @@ pub struct Table {
     pub values: Row,
     index: Cell<&'static [Cell<usize>]>,
     len: Cell<usize>,
+    /// Every entry from here on has been removed.
+    end: Cell<usize>,
     /// What a missing key gives a copy of, or unbound.
     pub default: Value,
     pub is_counter: bool,
@@ -48,12 +50,22 @@ impl Table {
         self.len.set(self.len() - 1);
     }
 
+    /// Removes the last key.
+    pub fn pop(&self) -> Option<Value> {
+        let last = self.keys.items()[..self.end.get()].iter().rposition(|key| key.get() != Value::UNBOUND)?;
+        let key = self.keys.items()[last].get();
+        self.remove(last);
+        self.end.set(last);
+        Some(key)
+    }
+
     /// Takes over the contents of a table that is not used again.
     pub fn replace(&self, other: &Self) {
         self.keys.move_to(other.keys.items(), other.keys.len());
         self.values.move_to(other.values.items(), other.values.len());
         self.index.set(other.index.get());
         self.len.set(other.len());
+        self.end.set(other.end.get());
     }
 
     fn probes(&self, hash: u64) -> impl Iterator<Item = &'static Cell<usize>> + use<> {
@@ -66,7 +78,7 @@ impl Table {
 impl Machine {
     pub(super) fn new_table(&mut self, default: Value, is_counter: bool) -> Result<&'static Table> {
         let (keys, values, index) = (Row::new(&[]), Row::new(&[]), Cell::new(&[][..]));
-        self.heap.object(Table { keys, values, index, len: Cell::new(0), default, is_counter })
+        self.heap.object(Table { keys, values, index, len: Cell::new(0), end: Cell::new(0), default, is_counter })
     }
 
     #[inline]
@@ -114,6 +126,7 @@ impl Machine {
         }
         self.heap.push(&table.keys, key)?;
         table.len.set(table.len() + 1);
+        table.end.set(table.keys.len());
         if table.index.get().is_empty() { Ok(()) } else { self.enter(table, table.keys.len() - 1) }
     }
 

@@ -393,6 +393,8 @@ def case_walking_together(n, m, row):
     assert list(zip(*STEPS)) == [(0, 1, 1), (1, 0, 1)] and list(zip(row, row, evens(n), strict=False))[2] == (2, 2, 4)
     assert list(reversed(row)) == [2, 1, 3] and list(reversed(range(1, n, 2))) == [5, 3, 1] and list(zip()) == []
     assert [k for k in reversed(range(4, n))] == [6, 5, 4]
+    assert list(zip(row, range(n, 0, m), range(4, n), strict=True)) == [(3, 7, 4), (1, 4, 5), (2, 1, 6)]
+    assert [k for _, k in zip(partitions(3, n), range(n, 20), strict=False)] == [7, 8, 9]
     shared = (k for k in range(n))
     assert list(zip(shared, shared)) == [(0, 1), (2, 3), (4, 5)]
 
@@ -428,6 +430,8 @@ def case_sets(n, m, row):
     a.discard(100)
     a.remove(1)
     assert alias == {4, 7, -3} and a.copy() == a and {frozenset(b): 1}[frozenset([7, 1])] == 1
+    draining = set(range(100))
+    assert sum(draining.pop() for _ in range(100)) == 4950 and not draining
     many = set(range(200))
     for k in range(0, 200, 2):
         many.discard(k)

@@ -46,6 +46,14 @@ const INTEGERS: &[&str] = &[
     "($i).bit_length()",
     "(z := $i % 9)",
     "sum(p * q for p, q in zip($e, $e)) % 11",
+    "sum(p - q * r for p, q, r in zip($e, $e, $e))",
+    "sum(j * v for j, v in enumerate($e, $i))",
+    "sum(p - 2 * q for p, q in product($e, $t))",
+    "sum(max(c) for c in permutations($t[:3], 2))",
+    "Counter($e)[$i]",
+    "reduce(lambda p, q: (2 * p + q) % 17, $e, $i)",
+    "bisect_left(sorted($e), $i)",
+    "sum(k * v for k, v in d.items())",
 ];
 const CONDITIONS: &[&str] = &[
     "$i < $i",
@@ -115,6 +123,9 @@ const SOURCES: &[&str] = &[
     "range(len($T))",
     "steps($i % 4)",
     "tree($i % 3)",
+    "tree(2)",
+    "accumulate($e)",
+    "(v - 1 for v in $e)",
     "(range($i % 3) if $c else $t)",
 ];
 const SIMPLE: &[&str] = &[
@@ -153,7 +164,10 @@ const COMPOUND: &[&str] = &[
     "while (fuel := fuel - 1) > 0 and $c:$B",
     "if len($L) > 1 and len(u) > 1 and len(w) > 1:\n    $I = $L.pop($i % 2)",
 ];
-const PREAMBLE: &str = "from itertools import combinations
+const PREAMBLE: &str = "from bisect import bisect_left
+from collections import Counter
+from functools import reduce
+from itertools import accumulate, combinations, permutations, product
 TABLE = (4, 0, -2, 9, 1)
 def helper(k, items):
     if k > 3:
