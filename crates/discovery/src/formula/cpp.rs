@@ -1,4 +1,4 @@
-//! A formula as C++17.
+//! A formula as C++11.
 
 use itertools::Itertools;
 

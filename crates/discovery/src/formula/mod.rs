@@ -8,6 +8,7 @@ mod row;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use sprague_core::{Field, Value};
@@ -208,7 +209,14 @@ impl Expr {
 
     /// The value of a whole function with this body. `None` where it has none.
     pub fn call(&self, args: &[Value]) -> Option<i64> {
-        self.evaluate(&Context::new(args, &|smaller| self.call(smaller)))
+        // Printed code names a call that it needs twice, and so makes it once.
+        let last: Cell<(Vec<Value>, Option<i64>)> = Cell::default();
+        self.evaluate(&Context::new(args, &|smaller| {
+            let (before, value) = last.take();
+            let value = if before == smaller { value } else { self.call(smaller) };
+            last.set((smaller.to_vec(), value));
+            value
+        }))
     }
 
     pub fn evaluate(&self, context: &Context<'_>) -> Option<i64> {
