@@ -84,7 +84,7 @@ impl Guesser<'_, '_> {
         for (level, effort) in Effort::LEVELS.into_iter().enumerate() {
             for goal in [Goal::Grundy, Goal::Wins] {
                 let limit = match &best {
-                    Some(best) if best.goal == goal && best.body.cost() > SHORT && level == 1 => best.body.cost(),
+                    Some(best) if best.goal == goal && best.body.cost() > SHORT => best.body.cost(),
                     Some(best) if best.goal == goal || goal == Goal::Wins => continue,
                     _ => u32::MAX,
                 };

@@ -21,7 +21,7 @@ const LARGEST_REGION: f64 = 1e6;
 /// The longest rows that are tried in full, and that are tried with a few stones scattered on them.
 const LONGEST_FULL: i64 = 10;
 const LONGEST_SCATTERED: i64 = 32;
-const MOST_SCATTERED: usize = 12;
+const MOST_SCATTERED: u64 = 400;
 const PROBE_TIME: Duration = Duration::from_millis(40);
 
 pub struct Observation {
@@ -193,7 +193,7 @@ impl<'a, 'g> Survey<'a, 'g> {
     fn step(&mut self, at: usize, quota: usize, slice: Duration) -> Result<bool> {
         let frontier = &self.frontiers[at];
         let Shape::Boxes { piles, growing } = &frontier.shape else {
-            let goes_on = frontier.gathered < quota && frontier.scale <= MOST_SCATTERED as u64;
+            let goes_on = frontier.gathered < 4 * quota && frontier.scale <= MOST_SCATTERED;
             return if goes_on { self.scatter(at).map(|()| true) } else { Ok(false) };
         };
         let size = |scale| volume(&self.region(*piles, growing, scale)) * frontier.variants.len() as f64;
@@ -260,12 +260,13 @@ impl<'a, 'g> Survey<'a, 'g> {
         !scope.ranges.is_empty() && args.iter().zip(&scope.ranges).all(within)
     }
 
-    /// Long rows that hold little: they are quick to solve, and show how a pile's place matters.
+    /// Long or lopsided rows, which no box reaches. They show how a pile's place matters, and one that outweighs the rest.
     fn scatter(&mut self, at: usize) -> Result<()> {
         const OF_EACH_LENGTH: usize = 48;
         let Frontier { shape: Shape::Scattered { longest }, scale: stones, .. } = self.frontiers[at] else {
             return Ok(());
         };
+        self.frontiers[at].scale += stones / 4 + 1;
         let lengths = self.family.region.piles.map(|piles| Span { last: longest, ..piles });
         for length in lengths.into_iter().flat_map(Span::numbers).filter(|&length| length > 0) {
             for _ in 0..OF_EACH_LENGTH {
@@ -281,13 +282,11 @@ impl<'a, 'g> Survey<'a, 'g> {
                 });
                 if matches!(probed, Err(Error::Limit(_))) && budget.check().is_ok() {
                     self.frontiers[at].shape = Shape::Scattered { longest: length - 1 };
-                    self.frontiers[at].scale += 1;
                     return Ok(());
                 }
                 probed?;
             }
         }
-        self.frontiers[at].scale += 1;
         Ok(())
     }
 

@@ -207,6 +207,9 @@ fn of_row(signature: &Signature, base: &Row) -> Priced<Expr> {
     let (x, length) = (Expr::Item, Expr::Len(base.clone()));
     let mut atoms = vec![(length.clone(), 3), (Expr::Len(base.view(View::Distinct)), 5)];
     let whole = |fold| Expr::fold(fold, base, &x);
+    for less in [length.clone(), whole(Fold::Max)] {
+        atoms.push((whole(Fold::Sum).with(Binary::Sub, less), 5));
+    }
     for (fold, cost) in [(Fold::Min, 5), (Fold::Max, 5), (Fold::Xor, 7)] {
         atoms.push((Expr::fold(Fold::Count, base, x.is(Relation::Eq, whole(fold))), cost));
     }

@@ -19,8 +19,10 @@ fn found(points: &Points, inputs: usize, goal: Goal, levels: usize, truth: &dyn 
     let ordered = points.iter().sorted_by_key(|args| Size::of(&args[..inputs]));
     let samples = &ordered.map(|args| Sample { args, value: truth(args) }).collect_vec();
     let budget = &Budget::default();
-    Effort::LEVELS.into_iter().take(levels).find_map(|effort| {
-        search(&Task { signature, samples, known: samples, goal, constants: &[], effort, limit: u32::MAX, budget })
+    Effort::LEVELS.into_iter().take(levels).fold(None, |best: Option<Expr>, effort| {
+        let limit = best.as_ref().map_or(u32::MAX, Expr::cost);
+        let task = Task { signature, samples, known: samples, goal, constants: &[], effort, limit, budget };
+        (limit > 24).then(|| search(&task)).flatten().or(best)
     })
 }
 
