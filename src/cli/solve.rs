@@ -1,13 +1,15 @@
 //! `sprague solve`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use sprague_core::game::require_valid;
-use sprague_core::{Detail, Grundy, Move, Outcome, Player, Question, Solution};
+use sprague_core::{Detail, Grundy, Move, Outcome, Player, Question};
+use sprague_discovery::{Assumed, ClaimFile, assume};
 
 use super::failure::Finish;
-use super::input::read_position;
+use super::input::{read_position, read_python};
 use super::options::{GameArgs, parse_count, parse_player};
 use super::output::{Json, print_json, stdout};
 use super::session::Session;
@@ -33,6 +35,9 @@ pub struct Args {
     /// List at most this many winning moves [default: 20, or 1000 with --json]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     max_moves: Option<u64>,
+    /// Answer from this formula instead of searching, at any size; see `sprague guess`
+    #[arg(long, value_name = "CLAIM.py", value_hint = clap::ValueHint::FilePath)]
+    assume: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -44,25 +49,39 @@ enum Only {
 struct Report<'a> {
     outcome: Json<Outcome>,
     grundy: Option<Json<Grundy>>,
-    winning_move_count: u128,
+    winning_move_count: Option<u128>,
     winning_moves: Vec<Json<&'a Move>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'a str>,
 }
 
 pub fn run(args: Args, session: &Session) -> Finish {
     let mut game = args.game.open(&session.budget)?;
     let position = read_position(&args.position, game.inputs())?;
-    if args.only.is_some() {
-        require_valid(&mut *game, &position)?;
-        let outcome = game.evaluate(&position, args.player, Detail::Outcome)?.outcome;
-        session.end_progress();
-        if session.json {
-            return Ok(print_json(&serde_json::json!({ "outcome": Json(outcome) }))?);
-        }
-        return Ok(writeln!(io::stdout(), "{outcome}")?);
-    }
     let max_moves = args.max_moves.unwrap_or(if session.json { MOVES_IN_JSON } else { MOVES_IN_TEXT });
     let max_moves = usize::try_from(max_moves).unwrap_or(usize::MAX);
-    let solution = game.solve(&position, Question { player: args.player, max_moves })?;
+    let status = args.assume.is_some().then_some("conjectured");
+    let assumed = args.assume.map(|path| {
+        let file = ClaimFile { name: &path.display().to_string(), text: &read_python(&path)? };
+        assume(&mut *game, &position, file, args.player, args.only.is_none().then_some(max_moves), &session.budget)
+    });
+    let assumed = assumed.transpose()?;
+    if args.only.is_some() {
+        require_valid(&mut *game, &position)?;
+        let search = || game.evaluate(&position, args.player, Detail::Outcome);
+        let outcome = assumed.map(|assumed| Ok(assumed.verdict)).unwrap_or_else(search)?.outcome;
+        session.end_progress();
+        return Ok(match (session.json, status) {
+            (true, None) => print_json(&serde_json::json!({ "outcome": Json(outcome) })),
+            (true, Some(status)) => print_json(&serde_json::json!({ "outcome": Json(outcome), "status": status })),
+            (false, None) => writeln!(io::stdout(), "{outcome}"),
+            (false, Some(status)) => writeln!(io::stdout(), "{outcome} ({status})"),
+        }?);
+    }
+    let solution = match assumed {
+        Some(assumed) => assumed,
+        None => game.solve(&position, Question { player: args.player, max_moves })?.into(),
+    };
     session.end_progress();
     if session.json {
         return Ok(print_json(&Report {
@@ -70,19 +89,20 @@ pub fn run(args: Args, session: &Session) -> Finish {
             grundy: solution.verdict.grundy.map(Json),
             winning_move_count: solution.winning_move_count,
             winning_moves: solution.winning_moves.iter().map(Json).collect(),
+            status,
         })?);
     }
     Ok(print_text(&solution)?)
 }
 
-fn print_text(solution: &Solution) -> io::Result<()> {
+fn print_text(solution: &Assumed) -> io::Result<()> {
     let mut out = stdout();
     let value = solution.verdict.grundy.map(|grundy| format!(" (Grundy value {grundy})")).unwrap_or_default();
     writeln!(out, "A {} for the player to move{value}.", solution.verdict.outcome)?;
     for reason in &solution.reasons {
         writeln!(out, "{reason}")?;
     }
-    let (count, listed) = (solution.winning_move_count, solution.winning_moves.len() as u128);
+    let (count, listed) = (solution.winning_move_count.unwrap_or(0), solution.winning_moves.len() as u128);
     if count > 0 {
         let plural = if count == 1 { "" } else { "s" };
         writeln!(out, "\n{count} winning move{plural}{}", if listed > 0 { ":" } else { "." })?;

@@ -52,9 +52,12 @@ fn claimed(file: &Function) -> Result<(ClaimKind, &Function)> {
 }
 
 impl Claim {
-    /// The names of the parameters of a claim file's function.
-    pub fn parameter_names(name: &str, text: &str) -> sprague_core::Result<Vec<String>> {
-        module::read(name, text, |file, _| Ok(claimed(&file)?.1.parameters.iter().map(|it| it.name.clone()).collect()))
+    /// The parameters of a claim file's function, each of the kind that its annotation or its use shows.
+    pub fn parameters(name: &str, text: &str) -> sprague_core::Result<Vec<Field>> {
+        module::read(name, text, |file, _| {
+            let (_, function) = claimed(&file)?;
+            Ok(signature::fields(function, &function.parameters, &file, |_| false)?.0)
+        })
     }
 
     /// `arguments` are what its function will be called with.

@@ -20,12 +20,18 @@ fn formulas() -> Vec<Expr> {
     let mut formulas = Unary::ALL.map(|op| if op.factors() { &small } else { &n }.unary(op)).to_vec();
     formulas.extend(Binary::ALL.map(|op| n.with(op, &k)));
     let below_zero = k.with(Binary::Sub, &n);
-    formulas.extend([Binary::Div, Binary::Mod, Binary::Gcd, Binary::Sub].map(|op| below_zero.with(op, k.with(Binary::Add, 1))));
-    formulas.push(n.with(Binary::Xor, 5).with(Binary::And, &k).with(Binary::Add, 1).with(Binary::Or, n.with(Binary::Div, 3)));
+    formulas.extend(
+        [Binary::Div, Binary::Mod, Binary::Gcd, Binary::Sub].map(|op| below_zero.with(op, k.with(Binary::Add, 1))),
+    );
+    formulas.push(
+        n.with(Binary::Xor, 5).with(Binary::And, &k).with(Binary::Add, 1).with(Binary::Or, n.with(Binary::Div, 3)),
+    );
 
-    let slices = iproduct!(1..=2, 0..=1, [false, true]).map(|(step, skip, from_end)| View::Every { step, skip, from_end });
+    let slices =
+        iproduct!(1..=2, 0..=1, [false, true]).map(|(step, skip, from_end)| View::Every { step, skip, from_end });
     let views = [View::Sorted, View::Distinct, View::NonZero, View::Multiplicities, View::BitColumns];
-    let weighted = item.with(Binary::Div, 3).with(Binary::Mod, 1000).with(Binary::Mul, Expr::Index.with(Binary::Add, 1));
+    let weighted =
+        item.with(Binary::Div, 3).with(Binary::Mod, 1000).with(Binary::Mul, Expr::Index.with(Binary::Add, 1));
     for view in views.into_iter().chain([None, Some(-1)].map(View::Gaps)).chain(slices) {
         formulas.push(Expr::fold(Fold::Sum, &row.view(view), &weighted).with(Binary::Add, Expr::Len(row.view(view))));
     }
@@ -98,7 +104,9 @@ fn cpython_and_cpp_agree() {
     let mut includes = std::collections::BTreeSet::from(["#include <cstdio>".to_string()]);
     for (at, body) in formulas().iter().enumerate() {
         let calls = |open: &str, close: &str| {
-            let call = |p: &Vec<Value>| format!("grundy({open}{}{close}, {}, {})", p[0].numbers().iter().join(", "), p[1], p[2]);
+            let call = |p: &Vec<Value>| {
+                format!("grundy({open}{}{close}, {}, {})", p[0].numbers().iter().join(", "), p[1], p[2])
+            };
             points().iter().map(call).collect_vec()
         };
         let listing = listing(body, &signature);
@@ -107,13 +115,20 @@ fn cpython_and_cpp_agree() {
         let (head, rest): (Vec<_>, Vec<_>) = code.lines().partition(|line| line.starts_with('#'));
         includes.extend(head.into_iter().map(String::from));
         cpp += &format!("namespace f{at} {{\n{}\n}}\n", rest.join("\n"));
-        let prints = calls("{", "}").iter().map(|call| format!("std::printf(\"%lld\", f{at}::{call});")).join("std::printf(\" \");");
+        let prints = calls("{", "}")
+            .iter()
+            .map(|call| format!("std::printf(\"%lld\", f{at}::{call});"))
+            .join("std::printf(\" \");");
         main += &format!("{prints} std::puts(\"\");\n");
     }
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("all.py"), python).unwrap();
     std::fs::write(path("all.cpp"), format!("{}\n{cpp}int main() {{\n{main}}}\n", includes.iter().join("\n"))).unwrap();
-    output(Command::new("g++").args(["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"]).args([path("all"), path("all.cpp")]));
+    output(
+        Command::new("g++")
+            .args(["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"])
+            .args([path("all"), path("all.cpp")]),
+    );
     let expected = formulas().iter().map(|body| expected(body) + "\n").join("");
     assert_eq!(output(Command::new("python3").arg(path("all.py"))), expected);
     assert_eq!(output(&mut Command::new(path("all"))), expected);

@@ -119,9 +119,17 @@ impl Bank {
         for cost in 0..=DEAREST_TERM {
             let start = self.terms.len();
             while let Some((index, atom)) = atoms.next_if(|(_, atom)| atom.cost == cost) {
-                let may_divide = !matches!(atom.expr, Expr::Recur(_) | Expr::Fold(Fold::Sum | Fold::Xor | Fold::Max | Fold::Count | Fold::Leading, ..));
- let degree = u8::from(!matches!(atom.expr, Expr::Const(_)));
-                self.keep(Node::Atom { index: index as u32, may_divide }, cost, degree, &places.map(|place| atom.column[place as usize]));
+                let may_divide = !matches!(
+                    atom.expr,
+                    Expr::Recur(_) | Expr::Fold(Fold::Sum | Fold::Xor | Fold::Max | Fold::Count | Fold::Leading, ..)
+                );
+                let degree = u8::from(!matches!(atom.expr, Expr::Const(_)));
+                self.keep(
+                    Node::Atom { index: index as u32, may_divide },
+                    cost,
+                    degree,
+                    &places.map(|place| atom.column[place as usize]),
+                );
             }
             self.combine(cost);
             self.levels.push(start..self.terms.len());
@@ -183,7 +191,9 @@ impl Bank {
         let reach = |term: &Term| i64::from(term.high.max(-term.low));
         let is_cheap = a.cost + b.cost <= DEAREST_SLOW_OPERANDS - 3;
         let is_sound = match op {
-            Binary::Mod | Binary::Div => b.may_divide && b.low >= 1 && !a.is_constant() && (a.low < 0 || a.high >= b.low),
+            Binary::Mod | Binary::Div => {
+                b.may_divide && b.low >= 1 && !a.is_constant() && (a.low < 0 || a.high >= b.low)
+            }
             Binary::Mul => reach(a) * reach(b) <= LARGEST_VALUE.into() && a.degree + b.degree <= 2,
             Binary::Xor | Binary::And | Binary::Or => a.low >= 0 && b.low >= 0,
             Binary::Min | Binary::Max | Binary::Distance => a.low < b.high && b.low < a.high,

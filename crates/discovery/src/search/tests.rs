@@ -55,9 +55,11 @@ fn of_numbers(ranges: &[std::ops::Range<i64>], inputs: usize, goal: Goal, truth:
 #[track_caller]
 fn of_rows(goal: Goal, truth: fn(&[i64]) -> i64) {
     let boxes = [(1, 200), (2, 24), (3, 9), (4, 5), (5, 3), (6, 2), (7, 2)];
-    let rows = boxes.into_iter().flat_map(|(length, last)| (0..length).map(move |_| 1..=last).multi_cartesian_product());
+    let rows =
+        boxes.into_iter().flat_map(|(length, last)| (0..length).map(move |_| 1..=last).multi_cartesian_product());
     let random = &mut ChaCha8Rng::seed_from_u64(1);
-    let probes = iproduct!(1..14, [1, 2, 30], 0..12).map(|(length, bits, _)| (0..length).map(|_| large(random, bits)).collect());
+    let probes =
+        iproduct!(1..14, [1, 2, 30], 0..12).map(|(length, bits, _)| (0..length).map(|_| large(random, bits)).collect());
     let point = |row| vec![Value::Row(row)];
     recovers(rows.map(point).collect(), probes.map(point).collect(), 1, goal, &|args| truth(args[0].numbers()));
 }
@@ -69,10 +71,17 @@ fn xor(numbers: impl Iterator<Item = i64>) -> i64 {
 #[test]
 #[expect(clippy::single_range_in_vec_init, reason = "one range for each argument")]
 fn finds_functions_of_one_number() {
-    of_numbers(&[0..2000], 1, Goal::Grundy, |n| if n[0] < 40 { n[0] * n[0] % 7 } else { n[0] % 13 / 3 + n[0] / 13 * 2 });
+    of_numbers(
+        &[0..2000],
+        1,
+        Goal::Grundy,
+        |n| if n[0] < 40 { n[0] * n[0] % 7 } else { n[0] % 13 / 3 + n[0] / 13 * 2 },
+    );
     of_numbers(&[0..2000], 1, Goal::Grundy, |n| (n[0] >> n[0].trailing_ones()) / 2);
     of_numbers(&[0..2000], 1, Goal::Grundy, |n| 2 * n[0] + 1 - i64::from(n[0].count_ones() % 2));
-    of_numbers(&[1..2000], 1, Goal::Wins, |n| (n[0] % 2 == 0 && (n[0].count_ones() > 1 || n[0].ilog2() % 2 == 0)).into());
+    of_numbers(&[1..2000], 1, Goal::Wins, |n| {
+        (n[0] % 2 == 0 && (n[0].count_ones() > 1 || n[0].ilog2() % 2 == 0)).into()
+    });
 }
 
 #[test]
@@ -92,7 +101,9 @@ fn finds_the_golden_ratio() {
 #[test]
 fn finds_functions_of_rows() {
     of_rows(Goal::Grundy, |row| xor(row.iter().rev().step_by(2).map(|pile| pile % 5)));
-    of_rows(Goal::Wins, |row| (row.iter().sum::<i64>() % 2 == 1 || 2 * row.iter().max().unwrap() > row.iter().sum()).into());
+    of_rows(Goal::Wins, |row| {
+        (row.iter().sum::<i64>() % 2 == 1 || 2 * row.iter().max().unwrap() > row.iter().sum()).into()
+    });
     of_rows(Goal::Wins, |row| ((xor(row.iter().copied()) != 0) == row.iter().any(|&pile| pile > 1)).into());
 }
 
@@ -100,7 +111,9 @@ fn finds_functions_of_rows() {
 #[expect(clippy::single_range_in_vec_init, reason = "one range for each argument")]
 fn finds_nothing_in_noise() {
     for (seed, goal, values) in [(1, Goal::Wins, 2), (2, Goal::Grundy, 5)] {
-        let noise = |args: &[Value]| ChaCha8Rng::seed_from_u64(seed << 32 | args[0].numbers()[0] as u64).random_range(0..values);
+        let noise = |args: &[Value]| {
+            ChaCha8Rng::seed_from_u64(seed << 32 | args[0].numbers()[0] as u64).random_range(0..values)
+        };
         assert_eq!(found(&numbers(&[0..600]), 1, goal, 2, &noise), None);
     }
 }

@@ -1,0 +1,186 @@
+//! `guess`, `check` and `solve --assume`.
+
+mod common;
+
+use std::fs;
+
+use common::{Run, sprague};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const NIM: &str = "def grundy(n):\n    return n\n";
+const TAKE_UP_TO_K: &str = "K = 3\ndef moves(n):\n    return range(max(0, n - K), n)\n";
+const HEAP: &str = "def moves(n):\n    return range(n)\n";
+
+/// Runs the line with `RULES` and `CLAIM` standing for files that hold these texts.
+fn with_files(line: &str, rules: &str, claim: &str) -> Run {
+    let folder = TempDir::new().unwrap();
+    let path = |name: &str, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    sprague(&line.replace("RULES", &path("rules.py", rules)).replace("CLAIM", &path("claim.py", claim)))
+}
+
+fn library(name: &str) -> String {
+    fs::read_to_string(format!("{}/crates/games/rules/{name}.py", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Guesses, and holds the formula to known answers: each a position and its Grundy value or outcome.
+#[track_caller]
+fn guesses(rules: &str, flags: &str, known: &[(&str, Value)]) {
+    let claim = with_files(&format!("guess RULES {flags}"), rules, "").answer();
+    assert!(claim.starts_with("# Conjectured"), "{claim}");
+    for (position, expected) in known {
+        let answer =
+            with_files(&format!("solve RULES {position} --assume CLAIM --json --memory 8M"), rules, &claim).json();
+        let is_outcome = matches!(expected.as_str(), Some("win" | "loss"));
+        assert_eq!(&answer[if is_outcome { "outcome" } else { "grundy" }], expected, "{position} by\n{claim}");
+    }
+}
+
+#[test]
+fn rediscovers_same_nim() {
+    guesses(&library("same_nim"), "", &[("10^18 10^18 12 10", json!(6)), ("5 5 5 1 2 4 8 16 32 64 128", json!(250))]);
+}
+
+#[test]
+fn rediscovers_following_nim() {
+    guesses(&library("following_nim"), "", &[("1000000006", json!(400_000_003)), ("1000000007", json!("moon"))]);
+}
+
+#[test]
+fn rediscovers_vertical_rooks() {
+    let known = [("901 900 --set rows=1000", json!("loss")), ("700 702 --set rows=1000", json!("win"))];
+    guesses(&library("vertical_rooks"), "", &known);
+}
+
+#[test]
+fn finds_a_formula_with_a_parameter() {
+    guesses(TAKE_UP_TO_K, "0..40 --vary K=1..4", &[("10^18 --set K=999999", json!(0)), ("1005 --set K=99", json!(5))]);
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn rediscovers_the_classics() {
+    guesses(&library("nim"), "", &[("10^18", json!(10u64.pow(18)))]);
+    guesses(&library("laskers_nim"), "", &[("10^18", json!(10u64.pow(18) - 1)), ("1000003", json!(1_000_004))]);
+    let fibonacci = [("679891637638612258", json!("loss")), ("679891637638612259", json!("win"))];
+    guesses(&library("fibonacci_nim"), "", &fibonacci);
+    let wythoff =
+        [("1618033988749894 2618033988749894", json!("loss")), ("1618033988749895 2618033988749895", json!("win"))];
+    guesses(&library("wythoff"), "", &wythoff);
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn invents_no_values_for_chaotic_games() {
+    for game in ["subtract-a-square", "0.6", "chomp", "grundys-game"] {
+        let python = sprague(&format!("guess {game} --json")).json()["python"].to_string();
+        assert!(!python.contains("def grundy"), "{game}: {python}");
+    }
+}
+
+#[test]
+fn says_what_it_noticed_when_it_has_no_formula() {
+    let run = sprague("guess subtract-a-square --time 3 --cpp --json");
+    let report = run.json();
+    assert_eq!((run.code, &report["status"], &report["python"]), (Some(0), &json!("unknown"), &Value::Null));
+    assert!(report["notes"].to_string().contains("0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39"), "{report}");
+}
+
+#[test]
+fn only_a_theorem_proves() {
+    let report = sprague("guess dawsons-kayles --json --cpp").json();
+    assert_eq!(report["status"], "proved");
+    assert!(report["cpp"].as_str().unwrap().contains("long long grundy(long long n)"));
+    let checked =
+        with_files("check dawsons-kayles CLAIM 0..5000 --json", "", report["python"].as_str().unwrap()).json();
+    assert_eq!(checked, json!({"holds": true, "checked": 5001, "counterexample": null}));
+    assert_eq!(with_files("guess RULES --json", TAKE_UP_TO_K, "").json()["status"], "conjectured");
+}
+
+#[test]
+fn drops_only_its_own_positions_where_the_rules_fail() {
+    let rules = "def moves(n):\n    assert n <= 200\n    return range(max(0, n - 2), n)\n";
+    guesses(rules, "0..50", &[("10^18", json!(1))]);
+    with_files("guess RULES 0..300", rules, "").fails(2, &["assert"]);
+}
+
+#[test]
+fn finds_the_smallest_counterexample_in_a_huge_range() {
+    let run = with_files(
+        "check wythoff CLAIM 0..10^9 0..10^9 --json",
+        "",
+        "def wins(a, b):\n    return a * 2 != b and b * 2 != a\n",
+    );
+    assert_eq!(run.code, Some(1));
+    let expected = json!({
+        "position": "2 4", "claimed": false, "actual": true,
+        "winning_move": {"component": 1, "to": [[2, 1]], "forced": false},
+    });
+    assert_eq!(run.json()["counterexample"], expected);
+}
+
+#[test]
+fn checks_every_position_once() {
+    let claim = "from functools import reduce\ndef grundy(heaps, k):\n    return reduce(lambda x, h: x ^ h % (k + 1), heaps, 0)\n";
+    let report = with_files("check RULES CLAIM 2..20:3 --piles 1..3 --vary k=1..4 --json", TAKE_UP_TO_K, claim).json();
+    assert_eq!((&report["holds"], &report["checked"]), (&json!(true), &json!(4 * (7 + 28 + 84))));
+}
+
+#[test]
+fn a_counterexample_names_its_parameters() {
+    let claim = "def grundy(n, k):\n    return n % (min(k, 4) + 1)\n";
+    for ranges in ["", "0..99"] {
+        let run = with_files(&format!("check RULES CLAIM {ranges} --vary K=1..6"), TAKE_UP_TO_K, claim);
+        assert_eq!(run.code, Some(1));
+        assert!(run.stdout.contains("is: 5 --set K=5\n") && run.stdout.contains("5 -> 0"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_draw_is_no_win() {
+    let rules = "def moves(n):\n    return [n] if n > 2 else range(n)\n";
+    with_files("check RULES CLAIM 0..9", rules, "def wins(n):\n    return n in (1, 2)\n").answer();
+}
+
+#[test]
+fn refuses_checks_that_mean_nothing() {
+    with_files("check RULES CLAIM 0..9 --misere", HEAP, NIM).fails(2, &["define `wins`"]);
+    with_files("check vertical-rooks CLAIM 0..9 0..9 0..9", "", NIM).fails(2, &["range"]);
+    with_files("check RULES CLAIM 1..9", &format!("{HEAP}def valid(n):\n    return n > 9\n"), NIM)
+        .fails(2, &["no valid"]);
+    with_files("check RULES CLAIM --vary K=1..2 --set k=2", TAKE_UP_TO_K, NIM).fails(2, &["both --set and --vary"]);
+    with_files("guess RULES --vary K=1..10^9", TAKE_UP_TO_K, "").fails(2, &["10000 games"]);
+}
+
+#[test]
+fn assumes_what_the_search_would_find() {
+    let lasker = "def grundy(n):\n    return n and n + (-1, 0, 0, 1)[n % 4]\n";
+    let misere = "def wins(heaps: tuple):\n    x = 0\n    for h in heaps:\n        x ^= h\n    return (x != 0) == (max(heaps) > 1)\n";
+    for (position, claim) in
+        [("laskers-nim 3 8 13 8", lasker), ("laskers-nim 5 5", lasker), ("RULES 1 1 4 --misere", misere)]
+    {
+        let mut searched = with_files(&format!("solve {position} --json"), HEAP, claim).json();
+        searched["status"] = json!("conjectured");
+        assert_eq!(with_files(&format!("solve {position} --assume CLAIM --json"), HEAP, claim).json(), searched);
+    }
+}
+
+#[test]
+fn assumes_at_any_size() {
+    let claim = "def grundy(n, k):\n    return n % (k + 1)\n";
+    let few = with_files("solve RULES 10^18 --set K=6 --assume CLAIM --json", TAKE_UP_TO_K, claim).json();
+    assert_eq!(few["winning_moves"], json!([{"component": 1, "to": [10u64.pow(18) - 1], "forced": false}]));
+    let many = with_files("solve RULES 10^18 1 --assume CLAIM --json", HEAP, NIM).json();
+    assert_eq!((&many["grundy"], &many["winning_move_count"]), (&json!(10u64.pow(18) + 1), &Value::Null));
+}
+
+#[test]
+fn assumes_nothing_that_does_not_follow() {
+    with_files("solve RULES 3 4 --assume CLAIM", HEAP, "def wins(n):\n    return n > 0\n").fails(2, &["sum"]);
+    with_files("solve RULES 3 4 --misere --assume CLAIM", HEAP, NIM).fails(2, &["do not apply"]);
+    with_files("solve RULES 3 --assume CLAIM", TAKE_UP_TO_K, "def grundy(n, m):\n    return n\n")
+        .fails(2, &["`m`", "(K)"]);
+}
