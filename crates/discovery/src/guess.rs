@@ -82,13 +82,14 @@ impl Guesser<'_, '_> {
     fn best(&mut self) -> Result<Option<Conjecture>> {
         let mut best: Option<Conjecture> = None;
         for (level, effort) in Effort::LEVELS.into_iter().enumerate() {
-            for goal in [Goal::Grundy, Goal::Wins] {
+            // Past the first look the winner comes first, as the easier of the two.
+            for goal in if level == 0 { [Goal::Grundy, Goal::Wins] } else { [Goal::Wins, Goal::Grundy] } {
                 let limit = match &best {
                     Some(best) if best.goal == goal && best.body.cost() > SHORT => best.body.cost(),
                     Some(best) if best.goal == goal || goal == Goal::Wins => continue,
                     _ => u32::MAX,
                 };
-                let share = self.time / [8, 6, 4][level];
+                let share = self.time / if best.is_some() { [8, 10, 8] } else { [8, 6, 3] }[level];
                 best = self.conjecture(goal, effort, limit, share)?.or(best);
             }
             self.fill_survey()?;

@@ -351,12 +351,15 @@ fn name_for(expr: &Expr) -> &'static str {
     }
 }
 
-/// Indents a line, and breaks it after commas, all of which stand inside brackets.
+/// Indents a line, and breaks its long lists of numbers, all of which stand inside brackets.
 fn wrapped(text: &str, depth: usize) -> String {
     let indent = "    ".repeat(depth);
     let (mut out, mut line_start) = (indent.clone(), 0);
     for (place, piece) in text.split_inclusive(", ").enumerate() {
-        if place > 0 && out.len() - line_start + piece.len() > LINE_WIDTH {
+        if place > 0
+            && piece.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            && out.len() - line_start + piece.len() > LINE_WIDTH
+        {
             out.truncate(out.trim_end().len());
             line_start = out.len() + 1;
             out += &format!("\n{indent}        ");

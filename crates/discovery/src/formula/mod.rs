@@ -92,6 +92,11 @@ pub fn constant_cost(number: i64) -> u32 {
     }
 }
 
+/// What a comparison adds to the costs of its sides. One of two long sides is mostly a cryptic way to write cases.
+pub fn comparison_cost(a: u32, b: u32) -> u32 {
+    2 * a.min(b).saturating_sub(4)
+}
+
 impl Expr {
     pub fn unary(&self, op: Unary) -> Self {
         Self::Unary(op, Rc::new(self.clone()))
@@ -194,7 +199,11 @@ impl Expr {
         let own = match self {
             Self::Const(number) => constant_cost(*number),
             Self::Arg(_) | Self::Index => 2,
-            Self::Item | Self::Compare(..) => 0,
+            Self::Item => 0,
+            // Parity is the commonest test of all.
+            Self::Binary(Binary::Mod, a, two) if **two == 2.into() => return a.cost() + 2,
+            Self::Compare(_, a, b) if matches!(**b, Self::Const(0 | 1)) => return a.cost() + 1,
+            Self::Compare(_, a, b) => comparison_cost(a.cost(), b.cost()),
             Self::Unary(op, _) => op.cost(),
             Self::Binary(op, ..) => op.cost(),
             Self::Both(..) | Self::Either(..) | Self::If(..) | Self::Recur(_) => 2,
@@ -270,6 +279,9 @@ impl Expr {
             Self::Arg(arg) => Some(args[*arg].clone()),
             Self::Unary(op, a) => Some(a.substituted(args)?.unary(*op)),
             Self::Binary(op, a, b) => Some(a.substituted(args)?.with(*op, b.substituted(args)?)),
+            Self::Compare(relation, a, b) => Some(a.substituted(args)?.is(*relation, b.substituted(args)?)),
+            Self::Among(key, set, inside) => Some(Self::Among(key.substituted(args)?.into(), set.clone(), *inside)),
+            Self::Lookup(table, key) => Some(Self::Lookup(table.clone(), key.substituted(args)?.into())),
             _ => None,
         }
     }

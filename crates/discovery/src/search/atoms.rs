@@ -15,25 +15,49 @@ use crate::formula::{Binary, Context, Expr, Fold, Relation, Row, Signature, Unar
 pub struct Atom {
     pub expr: Expr,
     pub cost: u32,
+    pub uses: Uses,
     /// Its value at each sample, or 0 where it has none.
     pub column: Vec<i32>,
 }
 
+/// The operations that an expression may go into. The others would only give cryptic ways to write comparisons.
+#[derive(Clone, Copy)]
+pub struct Uses {
+    pub as_divisor: bool,
+    pub in_function: bool,
+}
+
+impl Uses {
+    fn of(expr: &Expr, signature: &Signature) -> Self {
+        let is_tally = expr.contains(&|part| {
+            matches!(
+                part,
+                Expr::Recur(_) | Expr::Fold(Fold::Sum | Fold::Xor | Fold::Count | Fold::Leading | Fold::Mex, ..)
+            )
+        });
+        let is_whole = |part: &Expr| {
+            matches!(part, Expr::Fold(Fold::Max, ..) | Expr::Len(_)) || signature.inputs == 1 && *part == Expr::Arg(0)
+        };
+        let has_function = expr.contains(&|part| matches!(part, Expr::Unary(..)));
+        Self { as_divisor: !is_tally && !expr.contains(&is_whole), in_function: !is_tally && !has_function }
+    }
+}
+
 type Priced<T> = Vec<(T, u32)>;
 
-/// The atoms up to this cost that differ on the samples, cheapest first.
+/// The atoms that differ on the samples, cheapest first. `of_one_pile` is the answer for a row of one item.
 pub fn atoms(
     task: &Task<'_>,
     samples: &[Sample<'_>],
     known: &dyn Fn(&[Value]) -> Option<i64>,
-    dearest: u32,
+    of_one_pile: Option<&Expr>,
 ) -> Vec<Atom> {
     let signature = task.signature;
-    let mut atoms = Vec::new();
+    let (mut atoms, dearest) = (Vec::new(), task.effort.dearest_atom);
     let mut add = |expr: Expr, cost: u32, values: &mut dyn Iterator<Item = Option<i64>>| {
         let narrow = |value: Option<i64>| Some(value.unwrap_or(0)).filter(|v| v.unsigned_abs() <= LARGEST_VALUE as u64);
         if let Some(column) = values.map(|value| narrow(value).map(|value| value as i32)).collect() {
-            atoms.push(Atom { expr, cost, column });
+            atoms.push(Atom { uses: Uses::of(&expr, signature), expr, cost, column });
         }
     };
     let constants = (-1..=16).map(|number| (number, constant_cost(number)));
@@ -48,13 +72,23 @@ pub fn atoms(
         add(expr.clone(), cost, &mut samples.iter().map(|sample| expr.evaluate(&Context::new(sample.args, known))));
     }
 
-    let (functions, tests) = of_item(signature);
+    let (mut functions, mut tests) = of_item(task);
+    if let Some(value) = of_one_pile {
+        let wins = if value.is_condition() { value.clone() } else { value.is(Relation::Ne, 0) };
+        functions.push((value.clone(), 2));
+        tests.extend([(wins.negated(), 4), (wins, 4)]);
+    }
     for (row, row_cost, is_plain_order) in bases(signature).iter().flat_map(|base| views(signature, base)) {
         let rows = samples.iter().map(|sample| row.items(sample.args).unwrap_or_default()).collect_vec();
-        let sums = [Fold::Xor, Fold::Sum, Fold::Max, Fold::Min, Fold::Gcd, Fold::Mex];
+        let sums = [Fold::Sum, Fold::Xor, Fold::Max, Fold::Min, Fold::Gcd, Fold::Mex];
         let counts = &[Fold::Count, Fold::Leading][..1 + usize::from(is_plain_order)];
         for (item, item_cost) in functions.iter().chain(&tests) {
-            let folds = if item.is_condition() { counts } else { &sums[..if *item == Expr::Item { 6 } else { 4 }] };
+            let folds = match item {
+                _ if item.is_condition() => counts,
+                Expr::Item => &sums,
+                Expr::Binary(Binary::Mod, ..) | Expr::Lookup(..) | Expr::Call(..) => &sums[..4],
+                _ => &sums[..2],
+            };
             let cost = |fold: &Fold| row_cost + item_cost + fold.cost();
             let is_bound_to_order = item.contains(&|part| *part == Expr::Index);
             if folds.iter().all(|fold| cost(fold) > dearest) || is_bound_to_order && !is_plain_order {
@@ -90,7 +124,8 @@ fn of_numbers(signature: &Signature) -> Priced<Expr> {
     let (inputs, moduli) = (signature.numbers(0..signature.inputs), moduli(signature));
     let mut atoms = inputs.iter().map(|n| (n.clone(), 2)).chain(moduli.clone()).collect_vec();
     for n in &inputs {
-        atoms.extend([(n.with(Binary::Sub, 1), 4), (n.with(Binary::Add, 1), 4)]);
+        atoms.extend([(n.with(Binary::Sub, 1), 4), (n.with(Binary::Add, 1), 4), (n.with(Binary::Mul, 2), 5)]);
+        atoms.push((n.with(Binary::Mul, 2).with(Binary::Add, 1), 7));
         for (op, (k, cost)) in iproduct!([Binary::Mod, Binary::Div], &moduli) {
             atoms.push((n.with(op, k), cost + 2));
             atoms.push((n.with(Binary::Sub, 1).with(op, k), cost + 4));
@@ -177,13 +212,14 @@ fn views(signature: &Signature, base: &Row) -> Vec<(Row, u32, bool)> {
 }
 
 /// Functions of one item, and conditions on it.
-fn of_item(signature: &Signature) -> (Priced<Expr>, Priced<Expr>) {
-    let (x, moduli) = (Expr::Item, moduli(signature));
-    let mut functions = vec![(x.clone(), 0), (x.with(Binary::Sub, 1), 2), (x.with(Binary::Add, 1), 4)];
+fn of_item(task: &Task<'_>) -> (Priced<Expr>, Priced<Expr>) {
+    let (x, moduli) = (Expr::Item, moduli(task.signature));
+    let mut functions = vec![(x.clone(), 0), (x.with(Binary::Sub, 1), 2)];
     let mut tests = Vec::new();
     functions.extend([Binary::Sub, Binary::Add].map(|op| (x.with(op, Expr::Index), 4)));
     functions.extend(Unary::ALL.map(|op| (x.unary(op), op.cost() + 1)));
-    let divisors = (2..=4).map(|m| (Expr::Const(m), m as u32)).chain(moduli.clone());
+    let own = task.constants.iter().flat_map(|&k| [k, k.saturating_add(1)]).filter(|&m| m > 4).take(4);
+    let divisors = (2..=4).chain(own).map(|m| (Expr::Const(m), m.min(4) as u32)).chain(moduli.clone());
     for (m, cost) in divisors {
         let rest = x.with(Binary::Mod, &m);
         functions.extend([(rest.clone(), cost + 1), (x.with(Binary::Div, &m), cost + 2)]);
@@ -207,6 +243,7 @@ fn of_row(signature: &Signature, base: &Row) -> Priced<Expr> {
     let (x, length) = (Expr::Item, Expr::Len(base.clone()));
     let mut atoms = vec![(length.clone(), 3), (Expr::Len(base.view(View::Distinct)), 5)];
     let whole = |fold| Expr::fold(fold, base, &x);
+    atoms.push((whole(Fold::Sum).with(Binary::Mod, 2), 4));
     for less in [length.clone(), whole(Fold::Max)] {
         atoms.push((whole(Fold::Sum).with(Binary::Sub, less), 5));
     }

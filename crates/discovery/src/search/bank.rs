@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::atoms::Atom;
-use crate::formula::{Binary, Expr, Fold, Unary};
+use super::atoms::{Atom, Uses};
+use crate::formula::{Binary, Expr, Unary};
 
 /// How many samples a bank looks at. A set of them is a [`Mask`].
 pub const LANES: usize = 128;
@@ -23,7 +23,7 @@ const DEAREST_TERM: u32 = 24;
 
 #[derive(Clone, Copy)]
 pub enum Node {
-    Atom { index: u32, may_divide: bool },
+    Atom(u32, Uses),
     Unary(Unary, u32),
     Binary(Binary, u32, u32),
 }
@@ -34,8 +34,7 @@ pub struct Term {
     pub cost: u32,
     /// How fast it can grow with the inputs. Past 2, it would overflow a claim's 128 bits.
     degree: u8,
-    /// False if it holds a sum, count or recursion: dividing by those only gives cryptic ways to compare.
-    may_divide: bool,
+    uses: Uses,
     pub low: i32,
     pub high: i32,
 }
@@ -119,13 +118,9 @@ impl Bank {
         for cost in 0..=DEAREST_TERM {
             let start = self.terms.len();
             while let Some((index, atom)) = atoms.next_if(|(_, atom)| atom.cost == cost) {
-                let may_divide = !matches!(
-                    atom.expr,
-                    Expr::Recur(_) | Expr::Fold(Fold::Sum | Fold::Xor | Fold::Max | Fold::Count | Fold::Leading, ..)
-                );
                 let degree = u8::from(!matches!(atom.expr, Expr::Const(_)));
                 self.keep(
-                    Node::Atom { index: index as u32, may_divide },
+                    Node::Atom(index as u32, atom.uses),
                     cost,
                     degree,
                     &places.map(|place| atom.column[place as usize]),
@@ -181,7 +176,12 @@ impl Bank {
             _ if op.factors() => a.degree <= 1 && a.high <= 1 << 20 && a.cost <= 8,
             _ => true,
         };
-        a.low >= 0 && a.high > 3 && !a.is_constant() && in_reach && !(is_slow && a.cost > DEAREST_SLOW_OPERANDS)
+        a.uses.in_function
+            && a.low >= 0
+            && a.high > 3
+            && !a.is_constant()
+            && in_reach
+            && !(is_slow && a.cost > DEAREST_SLOW_OPERANDS)
     }
 
     /// The degree of the result, if the operation is sound in every lane and worth trying.
@@ -192,13 +192,15 @@ impl Bank {
         let is_cheap = a.cost + b.cost <= DEAREST_SLOW_OPERANDS - 3;
         let is_sound = match op {
             Binary::Mod | Binary::Div => {
-                b.may_divide && b.low >= 1 && !a.is_constant() && (a.low < 0 || a.high >= b.low)
+                b.uses.as_divisor && b.low >= 1 && !a.is_constant() && (a.low < 0 || a.high >= b.low)
             }
             Binary::Mul => reach(a) * reach(b) <= LARGEST_VALUE.into() && a.degree + b.degree <= 2,
             Binary::Xor | Binary::And | Binary::Or => a.low >= 0 && b.low >= 0,
             Binary::Min | Binary::Max | Binary::Distance => a.low < b.high && b.low < a.high,
             Binary::Gcd => is_cheap,
-            _ if op.takes_base() => is_cheap && a.low >= 0 && b.may_divide && b.low >= 2 && b.high <= 64,
+            _ if op.takes_base() => {
+                is_cheap && a.low >= 0 && a.uses.in_function && b.uses.as_divisor && b.low >= 2 && b.high <= 64
+            }
             _ => true,
         };
         let degree = match op {
@@ -235,15 +237,18 @@ impl Bank {
             return;
         };
         let (low, high) = values.iter().fold((i32::MAX, i32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
-        if low >= -LARGEST_VALUE && high <= LARGEST_VALUE && (low < high || matches!(node, Node::Atom { .. })) {
+        if low >= -LARGEST_VALUE && high <= LARGEST_VALUE && (low < high || matches!(node, Node::Atom(..))) {
             slot.insert(self.terms.len() as u32);
-            let of = |term: u32| self.terms[term as usize].may_divide;
-            let may_divide = match node {
-                Node::Atom { may_divide, .. } => may_divide,
-                Node::Unary(_, a) => of(a),
-                Node::Binary(_, a, b) => of(a) && of(b),
+            let of = |term: u32| self.terms[term as usize].uses;
+            let uses = match node {
+                Node::Atom(_, uses) => uses,
+                Node::Unary(op, a) => Uses { in_function: op == Unary::OddPart, ..of(a) },
+                Node::Binary(op, a, b) => Uses {
+                    as_divisor: of(a).as_divisor && of(b).as_divisor,
+                    in_function: of(a).in_function && of(b).in_function && !op.takes_base(),
+                },
             };
-            self.terms.push(Term { node, cost, degree, may_divide, low, high });
+            self.terms.push(Term { node, cost, degree, uses, low, high });
             self.values.push(*values);
         }
     }
@@ -254,7 +259,7 @@ impl Bank {
 
     pub fn expr(&self, atoms: &[Atom], term: usize) -> Expr {
         match self.terms[term].node {
-            Node::Atom { index, .. } => atoms[index as usize].expr.clone(),
+            Node::Atom(index, _) => atoms[index as usize].expr.clone(),
             Node::Unary(op, a) => self.expr(atoms, a as usize).unary(op),
             Node::Binary(op, a, b) => self.expr(atoms, a as usize).with(op, self.expr(atoms, b as usize)),
         }

@@ -19,9 +19,9 @@ use crate::formula::{Binary, Context, Expr, Fold, Goal, Relation, Row};
 /// How often a bank is built again with the samples on which its proposals failed.
 const ROUNDS: usize = 4;
 /// A formula this short is not worth improving on.
-const SHORT: u32 = 16;
-/// The least that a case costs.
-const LEAST_CASE: u32 = 8;
+const SHORT: u32 = 14;
+/// The least that anything but a constant costs.
+const LEAST_RESULT: u32 = 3;
 
 /// Places in the list of samples, ascending.
 type Subset = [u32];
@@ -40,10 +40,10 @@ pub struct Cases<'a> {
     pub steps: HashMap<u64, std::rc::Rc<Step>>,
 }
 
-/// An answer for a whole subset, or else cases and the samples that each leaves.
-pub enum Step {
-    Answer(Expr),
-    Cases(Vec<(Case, Vec<u32>)>),
+/// An answer for a whole subset, and cases with the samples that each leaves.
+pub struct Step {
+    answer: Option<Expr>,
+    cases: Vec<(Case, Vec<u32>)>,
 }
 
 /// The cheapest formula seen, and the cost that another must stay under.
@@ -115,9 +115,6 @@ impl Cases<'_> {
         let mut best = Best { formula: None, limit };
         let widths = self.task.effort.widths;
         best.offer(self.list(subset, &[], limit, None));
-        if best.formula.is_some() {
-            return best.formula;
-        }
         for (size, small) in self.measures(subset) {
             if !best.is_settled() {
                 best.offer(self.small_ones_last(subset, &size, small, best.limit));
@@ -225,22 +222,19 @@ impl Cases<'_> {
         if let Some(sequence) = bounded.and_then(|size| self.sequence(size, subset)) {
             best.offer(sequence.listed());
         }
-        if limit < LEAST_CASE || self.task.budget.check().is_err() {
+        if limit < LEAST_RESULT || self.task.budget.check().is_err() {
             return best.formula;
         }
         let key = FixedState::default().hash_one(subset);
         let step = self.steps.get(&key).cloned().unwrap_or_else(|| self.step(subset).into());
         self.steps.insert(key, step.clone());
-        match (&*step, widths.split_first()) {
-            (Step::Answer(answer), _) => best.offer(Some(answer.clone())),
-            (Step::Cases(cases), Some((&width, widths))) => {
-                for (Case { guard, result, .. }, rest) in cases.iter().take(width) {
-                    let room = best.limit.saturating_sub(guard.cost() + result.cost() + 2);
-                    let otherwise = self.list(rest, widths, room, bounded);
-                    best.offer(otherwise.map(|otherwise| guard.choose(result.clone(), otherwise)));
-                }
+        best.offer(step.answer.clone());
+        if let Some((&width, widths)) = widths.split_first() {
+            for (Case { guard, result, .. }, rest) in step.cases.iter().take(width) {
+                let room = best.limit.saturating_sub(guard.cost() + result.cost() + 2);
+                let otherwise = self.list(rest, widths, room, bounded);
+                best.offer(otherwise.map(|otherwise| guard.choose(result.clone(), otherwise)));
             }
-            (Step::Cases(_), None) => {}
         }
         best.formula
     }
@@ -268,8 +262,8 @@ impl Cases<'_> {
                     hard.extend(misses.iter().step_by(misses.len().div_ceil(8)));
                 }
             }
-            if let Some(answer) = best.formula {
-                return Step::Answer(answer);
+            if best.is_settled() {
+                break;
             }
             let mut wants_another_round = hard.len() > known_hard;
             let proposed = proposals.cases();
@@ -295,12 +289,16 @@ impl Cases<'_> {
                 }
             }
             cases = sound;
-            if !wants_another_round || subset.len() <= LANES || self.task.budget.check().is_err() {
+            if !wants_another_round
+                || best.formula.is_some()
+                || subset.len() <= LANES
+                || self.task.budget.check().is_err()
+            {
                 break;
             }
         }
         cases.sort_by_key(|(case, _)| -case.score);
-        Step::Cases(cases)
+        Step { answer: best.formula, cases }
     }
 
     /// Fills the bank and the conditions from the hard samples and a spread of the others.

@@ -1,10 +1,11 @@
 //! Comparisons of a bank's terms, with one kept for each way of parting the samples.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use itertools::iproduct;
 
 use super::atoms::Atom;
 use super::bank::{Bank, LANES, Lanes, Mask, fingerprint, mask, remainder, zip};
-use crate::formula::{Binary, Expr, Relation};
+use crate::formula::{Binary, Expr, Relation, comparison_cost};
 
 /// The moduli whose residues are tested, and what that adds to a term's cost.
 const MODULI: [(i32, u32); 3] = [(2, 2), (3, 4), (4, 5)];
@@ -14,7 +15,12 @@ const MOST_EQUATIONS: usize = 2000;
 #[derive(Clone, Copy)]
 enum Test {
     Compare(Relation, u32, u32),
-    Residue { term: u32, modulus: i32, residue: i32 },
+    /// Bit r of `residues` stands for the residue r.
+    Residue {
+        term: u32,
+        modulus: i32,
+        residues: u32,
+    },
 }
 
 /// A test or its negation.
@@ -35,8 +41,9 @@ impl Condition {
         let term = |term: u32| bank.expr(atoms, term as usize);
         let test = match self.test {
             Test::Compare(relation, a, b) => term(a).is(relation, term(b)),
-            Test::Residue { term: a, modulus, residue } => {
-                term(a).with(Binary::Mod, i64::from(modulus)).is(Relation::Eq, i64::from(residue))
+            Test::Residue { term: a, modulus, residues } => {
+                let set: Vec<i64> = (0..modulus.into()).filter(|residue| residues >> residue & 1 == 1).collect();
+                term(a).with(Binary::Mod, i64::from(modulus)).among(&set)
             }
         };
         if self.is_negated { test.negated() } else { test }
@@ -47,7 +54,7 @@ impl Condition {
 pub struct Conditions {
     /// Cheapest first. The negations are left out.
     pub all: Vec<Condition>,
-    seen: HashSet<Mask>,
+    places: HashMap<Mask, usize>,
 }
 
 impl Conditions {
@@ -55,8 +62,7 @@ impl Conditions {
     /// throughout one of the `classes` of lanes.
     pub fn fill(&mut self, bank: &Bank, mut tries: usize, classes: &[Mask]) {
         self.all.clear();
-        self.seen.clear();
-        self.seen.insert(0);
+        self.places.clear();
         for cost in 3..=DEAREST {
             for (modulus, extra) in MODULI {
                 for term in bank.level(cost.saturating_sub(extra)) {
@@ -66,9 +72,10 @@ impl Conditions {
                 }
             }
             for lesser in 1..=cost / 2 {
+                let greater = (cost - lesser).saturating_sub(comparison_cost(lesser, lesser));
                 for b in bank.level(lesser) {
                     let is_zero = bank.terms[b].is_constant() && bank.terms[b].low == 0;
-                    for a in bank.level(cost - lesser).filter(|&a| a > b) {
+                    for a in bank.level(greater).filter(|&a| a > b) {
                         if tries == 0 && !is_zero {
                             break;
                         }
@@ -77,6 +84,7 @@ impl Conditions {
                 }
             }
         }
+        self.add_residue_sets(bank);
         for &class in classes {
             self.add_equations(bank, class);
         }
@@ -84,8 +92,15 @@ impl Conditions {
     }
 
     fn add(&mut self, holds: Mask, cost: u32, test: Test) {
-        if self.seen.insert(if holds & 1 == 0 { holds } else { !holds }) {
-            self.all.push(Condition { holds, cost, test, is_negated: false });
+        if holds == 0 || holds == Mask::MAX {
+            return;
+        }
+        let condition = Condition { holds, cost, test, is_negated: false };
+        let place = *self.places.entry(if holds & 1 == 0 { holds } else { !holds }).or_insert(self.all.len());
+        match self.all.get_mut(place) {
+            None => self.all.push(condition),
+            Some(known) if known.cost > cost => *known = condition,
+            Some(_) => {}
         }
     }
 
@@ -98,9 +113,21 @@ impl Conditions {
             if modulus == 3 { zip(values, divisor, remainder) } else { zip(values, divisor, |x, m| x & (m - 1)) };
         for residue in 0..if modulus == 2 { 1 } else { modulus } {
             let holds = mask(&rests, &[residue; LANES], |x, r| x == r);
-            self.add(holds, cost, Test::Residue { term: term as u32, modulus, residue });
+            self.add(holds, cost, Test::Residue { term: term as u32, modulus, residues: 1 << residue });
         }
         1
+    }
+
+    fn add_residue_sets(&mut self, bank: &Bank) {
+        let cheapest = (0..bank.terms.len()).filter(|&term| !bank.terms[term].is_constant()).take(3);
+        for (term, modulus) in iproduct!(cheapest, 4..=8) {
+            let rests = zip(&bank.values[term], &[modulus; LANES], remainder);
+            for residues in (1..1u32 << modulus).filter(|set| set.count_ones() <= modulus as u32 / 2) {
+                let holds = mask(&rests, &rests, |rest, _| residues >> rest & 1 == 1);
+                let cost = bank.terms[term].cost + 5 + residues.count_ones();
+                self.add(holds, cost, Test::Residue { term: term as u32, modulus, residues });
+            }
+        }
     }
 
     fn add_comparisons(&mut self, bank: &Bank, a: usize, b: usize, cost: u32) -> usize {
@@ -125,7 +152,8 @@ impl Conditions {
             let b = *first.entry(fingerprint(&zip(values, &kept, |x, kept| x & kept))).or_insert(a);
             if b != a {
                 let holds = mask(values, &bank.values[b], |x, y| x == y);
-                let cost = bank.terms[a].cost + bank.terms[b].cost;
+                let (left, right) = (bank.terms[a].cost, bank.terms[b].cost);
+                let cost = left + right + comparison_cost(left, right);
                 if self.all.len() < enough || holds == class {
                     self.add(holds, cost, Test::Compare(Relation::Eq, a as u32, b as u32));
                 }

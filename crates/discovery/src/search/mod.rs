@@ -112,9 +112,10 @@ fn by_cases(task: &Task<'_>, limit: u32) -> Option<Expr> {
     let all = (0..task.samples.len()).collect_vec();
     let mut chosen = spread(&all, WORKING_SAMPLES, |&place| task.samples[place].value, &mut random);
     chosen.extend(all.iter().take(WORKING_SAMPLES / 8));
+    let of_one_pile = separable::of_one_pile(task);
     for _ in 0..REFITS {
         let samples = chosen.iter().sorted().dedup().map(|&place| task.samples[place]).collect_vec();
-        let atoms = atoms::atoms(task, &samples, &known, task.effort.dearest_atom);
+        let atoms = atoms::atoms(task, &samples, &known, of_one_pile.as_ref());
         let mut cases = Cases {
             task,
             samples: &samples,

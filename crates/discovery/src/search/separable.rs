@@ -6,8 +6,8 @@ use itertools::Itertools;
 use sprague_core::{Field, Kind, Value};
 
 use super::atoms::orders;
-use super::{Sample, Task};
-use crate::formula::{Binary, Expr, Fold, Function, Goal, Row, Signature, View};
+use super::{Effort, Sample, Task};
+use crate::formula::{Binary, Expr, Fold, Function, Row, Signature, View};
 
 /// What the function of a part may depend on, besides the part and the other numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +39,9 @@ pub fn separable(task: &Task<'_>) -> Option<Expr> {
                 Some((row, sight, values))
             });
             // A reading that sees more only repeats what a plainer one has found.
-            solved.take(2).find_map(|(row, sight, values)| of_row(task, &row, sight, &values))
+            solved.take(2).find_map(|(row, sight, values)| {
+                Some(Expr::fold(Fold::Xor, &row, of_item(task, &row, sight, &values)?))
+            })
         }
         _ => None,
     }
@@ -55,13 +57,22 @@ fn keys(task: &Task<'_>, row: &Row, sight: Sight, sample: &Sample<'_>) -> Vec<Ke
     items.iter().enumerate().map(key).collect()
 }
 
-fn of_row(task: &Task<'_>, row: &Row, sight: Sight, values: &HashMap<Key, i64>) -> Option<Expr> {
+fn of_item(task: &Task<'_>, row: &Row, sight: Sight, values: &HashMap<Key, i64>) -> Option<Expr> {
     let own = [("n", Expr::Item), ("place", Expr::Index), ("length", Expr::Len(row.clone()))];
     let own = own.into_iter().take(sight as usize + 1).map(|(name, arg)| (name.to_string(), arg));
     let others = task.signature.fields.iter().enumerate().filter(|(_, field)| !field.is_row());
     let args = own.chain(others.map(|(arg, field)| (field.name.clone(), Expr::Arg(arg)))).collect_vec();
-    let part = function_of(task, args, values.iter().map(|(key, &value)| (key.clone(), value)))?;
-    Some(Expr::fold(Fold::Xor, row, part))
+    function_of(task, args, values.iter().map(|(key, &value)| (key.clone(), value)))
+}
+
+/// The formula for a row of one item, as a function of that item.
+pub fn of_one_pile(task: &Task<'_>) -> Option<Expr> {
+    let [arg] = task.signature.rows()[..] else { return None };
+    let row = Row::Arg(arg);
+    let singles = task.samples.iter().filter(|sample| sample.args[arg].numbers().len() == 1);
+    let values =
+        singles.filter_map(|sample| Some((keys(task, &row, Sight::Item, sample).pop()?, sample.value))).collect();
+    of_item(&Task { effort: Effort::LEVELS[0], limit: 32, ..*task }, &row, Sight::Item, &values)
 }
 
 fn of_numbers(task: &Task<'_>) -> Option<Expr> {
@@ -85,13 +96,7 @@ fn function_of(task: &Task<'_>, args: Vec<(String, Expr)>, values: impl Iterator
     let rows = values.sorted().map(|(key, value)| (key.into_iter().map(Value::Int).collect_vec(), value)).collect_vec();
     let samples = rows.iter().map(|(args, value)| Sample { args, value: *value }).collect_vec();
     let signature = Signature { fields: names.iter().map(|name| Field::new(name, Kind::Int)).collect(), inputs: 1 };
-    let body = super::search(&Task {
-        signature: &signature,
-        samples: &samples,
-        known: &samples,
-        goal: Goal::Grundy,
-        ..*task
-    })?;
+    let body = super::search(&Task { signature: &signature, samples: &samples, known: &samples, ..*task })?;
     Some(Expr::applied(Function { names, body }, args))
 }
 
