@@ -79,8 +79,8 @@ pub fn search(task: &Task<'_>) -> Option<Expr> {
     let by_shape = periodic(task).or_else(|| (task.goal == Goal::Grundy).then(|| separable::separable(task))?);
     let by_shape = by_shape.filter(fits);
     let limit = match &by_shape {
-        // A long table is plainer than a tangle of cases that is only a little shorter.
-        Some(formula) => formula.cost().min(32),
+        // A table is plainer than an expression that is only a little shorter.
+        Some(formula) => (formula.cost() * 2 / 3).min(32),
         None => DEAREST_CASES,
     };
     by_cases(task, limit.min(task.limit)).or(by_shape).filter(|formula| formula.cost() < task.limit)
