@@ -50,7 +50,14 @@ impl<'a> Family<'a> {
             )));
         }
         let first: Variant = scope.varied.iter().map(|(_, span)| span.first).collect();
-        let game = open(&settings(&scope, &first))?;
+        let as_typed = |message: String| {
+            let flag = |flag: &str, name: &str| format!("{flag} {name}:");
+            scope
+                .varied
+                .iter()
+                .fold(message, |text, (name, _)| text.replace(&flag("--set", name), &flag("--vary", name)))
+        };
+        let game = open(&settings(&scope, &first)).map_err(|error| error.reworded(as_typed))?;
         let inputs = game.inputs();
         let piles = scope.piles.or(inputs.iter().any(Field::is_row).then_some(DEFAULT_PILES));
         let small = Span::new(0, if piles.is_some() || inputs.len() > 2 { 3 } else { 8 });

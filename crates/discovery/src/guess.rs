@@ -149,9 +149,12 @@ impl Guesser<'_, '_> {
         let observations = &self.survey.found.observations;
         let reach = extent(&self.survey);
         let Some(Conjecture { body, goal, fitted }) = conjecture else {
-            let mut notes =
-                vec![format!("No formula was found for the {} positions solved, {reach}.", observations.len())];
-            notes.extend(noticed(&self.survey));
+            let mut notes = vec![format!("No formula was found. Positions solved: {}, {reach}.", observations.len())];
+            if self.evidence[1].can_test() {
+                notes.extend(noticed(&self.survey));
+            } else {
+                notes.push("That is too few to test a formula on: widen the ranges, or raise --time.".into());
+            }
             return Guess { formula: None, fitted: self.evidence[1].fitted_count(), verified: 0, notes };
         };
         let args = || observations.iter().flat_map(|observation| &observation.args);
