@@ -27,7 +27,7 @@ pub struct Plot(Chart);
 
 enum Chart {
     Scatter(Box<Scatter>),
-    HeatMap(HeatMap),
+    HeatMap(Box<HeatMap>),
 }
 
 impl Plot {
@@ -36,7 +36,7 @@ impl Plot {
         let refuse = |problem: &str| Err(Error::Input(format!("--plot draws one or two ranges, but {problem}")));
         match region.axes().as_deref() {
             Some([x]) => Ok(Self(Chart::Scatter(Scatter::new(x.clone(), losses).into()))),
-            Some([x, y]) => Ok(Self(Chart::HeatMap(HeatMap::new([x.clone(), y.clone()], region, losses)))),
+            Some([x, y]) => Ok(Self(Chart::HeatMap(HeatMap::new([x.clone(), y.clone()], region, losses).into()))),
             Some([]) => refuse("this is a single position: give a range such as 0..100"),
             Some(axes) => refuse(&format!(
                 "{} numbers vary here: give all but two inputs a plain number, and --piles at most 2",
