@@ -173,7 +173,8 @@ impl Bank {
         let is_slow = op.cost() > 3;
         let in_reach = match op {
             Unary::Golden => a.degree <= 1 && a.high <= LARGEST_VALUE / 2,
-            _ if op.factors() => a.degree <= 1 && a.high <= 1 << 20 && a.cost <= 8,
+            // Nearly all small odd numbers are prime, so among them factors pass for parity.
+            _ if op.factors() => a.degree <= 1 && (32..=1 << 20).contains(&a.high) && a.cost <= 8,
             _ => true,
         };
         a.uses.in_function
