@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use sprague_core::{Budget, Field, Value, rules};
 
-use crate::diagnostic::{Result, Source, mistake};
+use crate::diagnostic::{Result, Source, Span, mistake};
 use crate::executable::Executable;
 use crate::module::{self, Module, Plan};
 use crate::mover::describe_call;
@@ -35,7 +35,7 @@ pub struct Claim {
     _module: Module,
     arguments: Vec<Field>,
     source: Arc<Source>,
-    span: crate::diagnostic::Span,
+    span: Span,
 }
 
 /// Of a file that has both, `grundy` says more.

@@ -21,8 +21,8 @@ pub struct Arguments<'a> {
 
 fn misuse(function: &Function, what: &str) -> Diagnostic {
     let is_method = function.name.starts_with(METHOD_PREFIX);
-    let name = function.name.trim_start_matches(METHOD_PREFIX).trim_end_matches(|c: char| c.is_ascii_digit());
-    let name = name.strip_suffix("__").unwrap_or(function.name.trim_start_matches(METHOD_PREFIX));
+    let name = function.name.trim_start_matches(METHOD_PREFIX);
+let name = name.split_once("__").map_or(name, |(overloaded, _)| overloaded);
     let parameters = function.parameters.iter().skip(is_method.into()).map(|parameter| match parameter.passing {
         Passing::Rest => format!("*{}", parameter.name),
         _ if parameter.default.is_some() => format!("{}=...", parameter.name),

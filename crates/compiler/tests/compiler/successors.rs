@@ -73,3 +73,9 @@ fn a_file_may_define_a_name_that_a_star_imports() {
     let text = "from math import *\ndef lcm(a, b):\n    return 3\ndef moves(n):\n    yield lcm(n, 2) + gcd(n, 10)\n";
     assert_eq!(moves(text, false, &[vec![Value::Int(5)]]), Ok(vec![Ok(vec![1, 8])]));
 }
+
+#[test]
+fn a_constant_named_misere_is_no_slip_if_the_rules_read_it() {
+    let text = "misere = 1\ndef moves(n):\n    yield misere\n";
+    assert_eq!(moves(text, false, &[vec![Value::Int(5)]]), Ok(vec![Ok(vec![1, 1])]));
+}
