@@ -184,3 +184,16 @@ fn assumes_nothing_that_does_not_follow() {
     with_files("solve RULES 3 --assume CLAIM", TAKE_UP_TO_K, "def grundy(n, m):\n    return n\n")
         .fails(2, &["`m`", "(K)"]);
 }
+
+#[test]
+fn warns_of_a_claim_made_for_another_parameter() {
+    let assume = |k| {
+        with_files(
+            &format!("solve RULES 10^9 --set K={k} --assume CLAIM"),
+            TAKE_UP_TO_K,
+            "def grundy(n):\n    return n % 4\n",
+        )
+    };
+    assume(5).fails(0, &["is wrong about the position 4 of this game"]);
+    assert_eq!(assume(3).stderr, "");
+}

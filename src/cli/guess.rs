@@ -1,6 +1,6 @@
 //! `sprague guess`
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
 use sprague_core::Span;
@@ -91,16 +91,21 @@ pub fn run(args: Args, session: &Session) -> Finish {
     if session.json {
         return Ok(print_json(&Report { status, python, cpp, fitted, verified, notes: &notes })?);
     }
-    let mut out = stdout();
+    let (mut out, comment) = (stdout(), if args.cpp { "//" } else { "#" });
     match cpp.unwrap_or(python) {
         // The notes are comments, so that the output can be saved and run as it is.
         Some(code) => {
             for note in &notes {
-                writeln!(out, "{} {note}", if args.cpp { "//" } else { "#" })?;
+                writeln!(out, "{comment} {note}")?;
             }
             write!(out, "{code}")?;
         }
-        None => writeln!(out, "Unknown. {}", notes.join("\n"))?,
+        None => {
+            writeln!(out, "{comment} Unknown. {}", notes.join(&format!("\n{comment} ")))?;
+            if !io::stdout().is_terminal() {
+                let _ = writeln!(io::stderr(), "warning: no formula was found");
+            }
+        }
     }
     Ok(out.flush()?)
 }

@@ -71,6 +71,14 @@ impl GameArgs {
         if is_python || is_other_file || self.game.contains(std::path::is_separator) {
             return Ok(Source::RuleFile { name: self.game.clone(), text: read_python(path)? });
         }
+        let with_extension = format!("{}.py", self.game);
+        if BuiltIn::find(&self.game).is_err() && Path::new(&with_extension).is_file() {
+            return Err(Error::Input(format!(
+                "there is no game {}: did you mean {}?",
+                quoted(&self.game),
+                quoted(&with_extension)
+            )));
+        }
         Ok(Source::Name(self.game.clone()))
     }
 

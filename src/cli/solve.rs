@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use sprague_core::game::require_valid;
-use sprague_core::{Detail, Grundy, Move, Outcome, Player, Question};
+use sprague_core::{Detail, Error, Grundy, Move, Outcome, Player, Position, Question, Value};
 use sprague_discovery::{Assumed, ClaimFile, assume};
 
 use super::failure::Finish;
@@ -66,6 +66,10 @@ pub fn run(args: Args, session: &Session) -> Finish {
         assume(&mut *game, &position, file, args.player, args.only.is_none().then_some(max_moves), &session.budget)
     });
     let assumed = assumed.transpose()?;
+    if let Some(warning) = assumed.as_ref().and_then(|assumed| assumed.warning.as_ref()) {
+        session.end_progress();
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
     if args.only.is_some() {
         require_valid(&mut *game, &position)?;
         let search = || game.evaluate(&position, args.player, Detail::Outcome);
@@ -80,7 +84,10 @@ pub fn run(args: Args, session: &Session) -> Finish {
     }
     let solution = match assumed {
         Some(assumed) => assumed,
-        None => game.solve(&position, Question { player: args.player, max_moves })?.into(),
+        None => game
+            .solve(&position, Question { player: args.player, max_moves })
+            .map_err(|error| with_way_round(error, &position))?
+            .into(),
     };
     session.end_progress();
     if session.json {
@@ -93,6 +100,19 @@ pub fn run(args: Args, session: &Session) -> Finish {
         })?);
     }
     Ok(print_text(&solution)?)
+}
+
+/// No limit can be raised far enough for numbers this large.
+fn with_way_round(error: Error, position: &Position) -> Error {
+    const BEYOND_SEARCH: i64 = 1 << 32;
+    match error {
+        Error::Limit(message) if position.values().iter().flat_map(Value::numbers).any(|&it| it > BEYOND_SEARCH) => {
+            Error::Limit(format!(
+                "{message}\nfor numbers this large, find a formula with `sprague guess`, and apply it with --assume"
+            ))
+        }
+        other => other,
+    }
 }
 
 fn print_text(solution: &Assumed) -> io::Result<()> {
@@ -111,7 +131,7 @@ fn print_text(solution: &Assumed) -> io::Result<()> {
         writeln!(out, "  {}", winning.text)?;
     }
     if (1..count).contains(&listed) {
-        writeln!(out, "  and {} more, which --max-moves lists", count - listed)?;
+        writeln!(out, "  and {} more; --max-moves says how many to list", count - listed)?;
     }
     out.flush()
 }

@@ -12,8 +12,8 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 fn run_examples(page: &str) -> usize {
     let folder = Folder::with_rules("");
     for code in blocks(page, "python") {
-        if let Some((name, text)) = code.strip_prefix("# ").and_then(|rest| rest.split_once('\n')) {
-            std::fs::write(folder.0.path().join(name), text).unwrap();
+        if let Some((name, _)) = code.strip_prefix("# ").and_then(|rest| rest.split_once('\n')) {
+            std::fs::write(folder.0.path().join(name), code).unwrap();
         }
     }
     let examples: Vec<_> = blocks(page, "console").flat_map(|block| block.split("$ sprague ").skip(1)).collect();

@@ -65,8 +65,8 @@ impl Claim {
         module::read(name, text, |file, source| {
             let (kind, function) = claimed(&file)?;
             if !signature::accepts(function, arguments.len()) {
-                let names = arguments.iter().map(|argument| &argument.name).format(", ");
-                return Err(mistake(format!("`{}` must take {} arguments here", function.name, arguments.len()))
+                let names = arguments.iter().map(|argument| &argument.name).join(", ");
+                return Err(mistake(format!("`{}` must take one argument for each of: {names}", function.name))
                     .help(format!("write `def {}({names}):`; each --vary adds an argument, last", function.name))
                     .at(function.span));
             }

@@ -11,7 +11,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
 
 use crate::codegen::{Linker, generate};
-use crate::diagnostic::{Result, limit};
+use crate::diagnostic::{Diagnostic, Result, limit};
 use crate::infer::{Given, Request, infer};
 use crate::ir::Code;
 use crate::runtime::{Call, Entry, Machine, Tag, Value};
@@ -90,7 +90,7 @@ impl Unit {
     }
 }
 
-fn no_code(error: cranelift_module::ModuleError) -> crate::diagnostic::Diagnostic {
+fn no_code(error: cranelift_module::ModuleError) -> Diagnostic {
     limit(format!("no machine code could be made for this file: {error:?}"))
 }
 

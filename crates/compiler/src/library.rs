@@ -134,7 +134,7 @@ fn advice(name: &str, known: &[&str]) -> String {
     }
 }
 
-pub fn unknown_name<'a>(name: &str, visible: impl Iterator<Item = &'a str>) -> Diagnostic {
+pub fn unknown_name<'a>(name: &str, visible: impl Iterator<Item = &'a str>, in_claim: bool) -> Diagnostic {
     let problem = mistake(format!("`{name}` is not defined"));
     let home = MODULES.iter().find(|(module, members)| members.contains(&name) || *module == name);
     let near = near_miss(name, visible.chain(BUILTINS.iter().copied()).chain(["True", "False", "None"]));
@@ -145,6 +145,8 @@ pub fn unknown_name<'a>(name: &str, visible: impl Iterator<Item = &'a str>) -> D
             mistake(format!("`{name}` is not supported")).help(advice)
         }
         (.., Some(near)) => problem.help(format!("did you mean `{near}`?")),
+        _ if in_claim => problem
+            .help("a claim sees none of the rule file's names: assign it here, or take it as an argument with --vary"),
         _ => problem.help(format!("assign it first, or use a built-in: {}", BUILTINS.iter().format(", "))),
     }
 }

@@ -10,7 +10,7 @@ pub const MISERE: &str = "MISERE";
 pub fn misspelt_misere(file: &Function, constants: &[Constant]) -> Result<()> {
     let is_misspelt = |name: &str| name != MISERE && ["misere", "misère"].contains(&name.to_lowercase().as_str());
     let is_read = |name: &String| file.definitions().any(|function| function.free.contains(name));
-match constants.iter().find(|constant| is_misspelt(&constant.name) && !is_read(&constant.name)) {
+    match constants.iter().find(|constant| is_misspelt(&constant.name) && !is_read(&constant.name)) {
         Some(constant) if !file.locals.contains_key(MISERE) => {
             Err(mistake(format!("`{}` has no effect", constant.name))
                 .help("write `MISERE = True`, in capitals")

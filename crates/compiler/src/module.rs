@@ -56,7 +56,8 @@ impl Module {
         let liveness = Liveness::analyse(&mut program);
         let (fields, settings) = (plan.fields.to_vec(), plan.settings.to_vec());
         let literals = std::mem::take(&mut program.literals);
-        let environment = Arc::new(Environment { fields, literals, settings, wide: plan.is_wide });
+        let takes_player = plan.signatures.iter().any(|signature| signature.takes_player);
+        let environment = Arc::new(Environment { fields, takes_player, literals, settings, wide: plan.is_wide });
 
         let mut machine = Machine::new(&environment, budget);
         machine.globals = vec![Value::UNBOUND; program.global_count];

@@ -50,6 +50,12 @@ pub fn required<'a>(file: &'a Function, name: &str, example: &str) -> Result<&'a
         let near = near_miss(name, file.definitions().map(|function| function.name.as_str()));
         match near.and_then(|near| file.definition(near)) {
             Some(function) => problem.help(format!("rename this to `{name}`")).at(function.span),
+            None if name == "moves" && file.definitions().filter(|it| it.name.contains("moves")).count() > 1 => {
+                problem.help("for different moves, give one `moves` a last parameter `player`, which is 1 or 2")
+            }
+            None if name == "moves" && ["grundy", "wins"].iter().any(|claim| file.definition(claim).is_some()) => {
+                problem.help("this looks like a claim file, which comes after the game")
+            }
             None => problem.help(format!("add one, such as:\n{example}")),
         }
     })

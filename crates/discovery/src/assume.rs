@@ -20,6 +20,8 @@ use crate::family::as_row;
 /// What trying the moves may take.
 const MOVES_MEMORY: u64 = 128 << 20;
 const MOVES_TIME: Duration = Duration::from_secs(5);
+/// How far small copies of the position are held against the solver.
+const PROBED_SIZE: i64 = 24;
 const PROBE_TIME: Duration = Duration::from_millis(200);
 
 /// What a solution says, as far as a claim can tell.
@@ -30,11 +32,13 @@ pub struct Assumed {
     pub winning_move_count: Option<u128>,
     pub winning_moves: Vec<Move>,
     pub reasons: Vec<String>,
+    /// Says where the claim was seen to be wrong.
+    pub warning: Option<String>,
 }
 
 impl From<Solution> for Assumed {
     fn from(Solution { verdict, winning_move_count, winning_moves, reasons }: Solution) -> Self {
-        Self { verdict, winning_move_count: Some(winning_move_count), winning_moves, reasons }
+        Self { verdict, winning_move_count: Some(winning_move_count), winning_moves, reasons, warning: None }
     }
 }
 
@@ -79,9 +83,12 @@ pub fn assume(
         _ => {}
     }
     let verdict = oracle.verdict(position)?;
-    let reasons = vec![format!("Conjectured: this follows from {}, and nothing was searched.", file.name)];
+    let reasons = vec![format!("Conjectured: this follows from {}, not from a search.", file.name)];
+    let warning = oracle.small_failure(game, position, budget).map(|small| {
+        format!("{} is wrong about the position {small} of this game: test it with `sprague check`", file.name)
+    });
     let count = (verdict.outcome == Outcome::Loss).then_some(0);
-    let mut assumed = Assumed { verdict, winning_move_count: count, winning_moves: Vec::new(), reasons };
+    let mut assumed = Assumed { verdict, winning_move_count: count, winning_moves: Vec::new(), reasons, warning };
     let Some(max_moves) = max_moves.filter(|_| verdict.outcome == Outcome::Win) else { return Ok(assumed) };
 
     // Holding the rest of the memory keeps a list of 10^18 moves from taking it all.
@@ -93,24 +100,26 @@ pub fn assume(
     });
     match tried {
         Ok(Some((count, moves))) => (assumed.winning_move_count, assumed.winning_moves) = (Some(count), moves),
-        Ok(None) => assumed.reasons.push("The claim does not cover every position one move away.".into()),
+        Ok(None) => assumed.reasons.push("No moves are listed: some lead where the claim says nothing.".into()),
         Err(Error::Limit(_)) => assumed.reasons.push("There are too many moves to try.".into()),
         Err(cause) => assumed.reasons.push(format!("The moves could not all be tried: {cause}")),
     }
     Ok(assumed)
 }
 
+/// The first term of the position, with short rows and no number above `most`.
+fn shrunk(position: &Position, most: i64) -> Position {
+    let small = |value: &Value| match value {
+        Value::Int(number) => Value::Int(most.min(*number)),
+        Value::Row(row) => Value::Row(row.iter().take(2).map(|&number| most.min(number)).collect()),
+    };
+    Position::single(position.terms().take(1).flatten().map(small).collect())
+}
+
 /// Whether a small copy of the position turns out to have no Grundy value.
 fn lacks_values(game: &mut dyn Game, position: &Position, budget: &Budget) -> bool {
-    let shrunk = |most: i64| {
-        let small = |value: &Value| match value {
-            Value::Int(number) => Value::Int(most.min(*number)),
-            Value::Row(row) => Value::Row(row.iter().take(2).map(|&number| most.min(number)).collect()),
-        };
-        Position::single(position.terms().take(1).flatten().map(small).collect())
-    };
     let verdict = budget.trial(PROBE_TIME, u64::MAX, || {
-        let small = (1..=4).map(shrunk).find(|small| game.objection(small) == Ok(None))?;
+        let small = (1..=4).map(|most| shrunk(position, most)).find(|small| game.objection(small) == Ok(None))?;
         game.evaluate(&small, Player::One, Detail::Grundy).ok()
     });
     verdict.is_some_and(|verdict| verdict.grundy.is_none())
@@ -146,6 +155,21 @@ impl Oracle {
             parameters.push(Value::Int(*number));
         }
         Ok(Self { claim: Claim::load(file.name, file.text, &fields, budget)?, inputs, parameters, takes_heaps })
+    }
+
+    /// A small copy of the position on which the claim names the wrong winner, as one made for other rules would.
+    fn small_failure(&mut self, game: &mut dyn Game, position: &Position, budget: &Budget) -> Option<Position> {
+        let mut is_wrong = |small: &Position| {
+            let actual = game
+                .objection(small)?
+                .is_none()
+                .then(|| game.evaluate(small, Player::One, Detail::Outcome))
+                .transpose()?;
+            let wins = |verdict: Verdict| verdict.outcome == Outcome::Win;
+            actual.map_or(Ok(false), |actual| self.verdict(small).map(|claimed| wins(claimed) != wins(actual)))
+        };
+        let mut copies = (1..=PROBED_SIZE).map(|most| shrunk(position, most)).dedup();
+        budget.trial(PROBE_TIME, u64::MAX, || copies.find(|small| is_wrong(small) == Ok(true)))
     }
 
     fn ask(&mut self, mut args: Vec<Value>) -> Result<Verdict> {

@@ -155,7 +155,7 @@ impl Wish {
             Effect::Leave(parts) => {
                 format!("leaves {}", quoted(&parts.iter().map(|part| part.iter().format(" ")).join(" + ")))
             }
-            Effect::Take { amount, .. } => format!("takes {amount} in that way"),
+            Effect::Take { amount, .. } => format!("takes {amount} away like that"),
         }
     }
 

@@ -217,6 +217,12 @@ fn test(mut problem: impl Problem, cases: &str, args: &Args, session: &Session) 
 fn conclude(report: &Report, cases: &str, args: &Args, session: &Session) -> Finish {
     session.end_progress();
     let printed = if session.json { print_json(report) } else { report.print(&format!("{cases}, seed {}", args.seed)) };
+    if report.passed == 0 && !session.json && args.layout.is_none() && report.score.is_none() {
+        let _ = writeln!(
+            io::stderr(),
+            "\nThe very first case failed. If the program reads or answers in another form, see --layout and --answers."
+        );
+    }
     // A closed pipe must not turn a failure into a success.
     if report.fault.verdict == Verdict::Accepted { Ok(printed?) } else { Err(Failure::Refuted) }
 }

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
 use cranelift_frontend::FunctionBuilder;
 
-use crate::ir::{Argument, Atom, Binary, Code, End, Inst, LANES, Reg, Routine};
+use crate::ir::{Argument, Atom, Binary, BlockId, Code, End, Inst, LANES, Reg, Routine};
 use crate::op::Op;
 use crate::runtime::{Call, Row, Value, call_routine, offsets};
 use crate::tree::Site;
@@ -123,7 +123,7 @@ impl Generator<'_, '_> {
     }
 
     fn end(&mut self, end: &End, is_loop_test: bool) {
-        let block = |id: &crate::ir::BlockId| self.blocks[id.0].expect("a successor is reached");
+        let block = |id: &BlockId| self.blocks[id.0].expect("a successor is reached");
         match end {
             End::Jump(target, arguments) => {
                 let target = block(target);

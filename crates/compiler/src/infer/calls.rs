@@ -2,7 +2,7 @@
 
 use super::{Flow, Inferrer, Stop, TAGS, TAGS_OF_ITEMS, Val};
 use crate::ir::{Argument, Atom, Binary, BlockId, Bounds, End, Inst, Pure, Routine};
-use crate::op::{Op, Retains};
+use crate::op::{Arithmetic, Op, Retains};
 use crate::runtime::Tag;
 
 /// An operation with its arguments.
@@ -92,7 +92,7 @@ impl Inferrer<'_> {
         let are_ints = arguments.iter().all(|argument| argument.as_int().is_some());
         match op {
             Op::Arithmetic(_) | Op::InPlace(_) if are_ints && !self.is_wide() => Some(Tag::Int),
-            Op::Arithmetic(crate::op::Arithmetic::Add | crate::op::Arithmetic::Mul) | Op::Slice | Op::Copy => {
+            Op::Arithmetic(Arithmetic::Add | Arithmetic::Mul) | Op::Slice | Op::Copy => {
                 first.filter(|tag| tag.is_row())
             }
             _ => op.result(self.is_wide()),

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::joins::{Edge, HOLE};
 use super::{Flow, Inferrer, MAX_ITEMS, MAX_WORK, State, Stop, TAGS, Val};
-use crate::ir::{Atom, Bounds, End, Inst, Loop};
+use crate::ir::{Atom, BlockId, Bounds, End, Inst, Loop};
 use crate::op::Op;
 use crate::tree::{Label, Site, Step, Term, Var, with_stack};
 
@@ -16,7 +16,7 @@ const SHORT_LOOP: u64 = 4096;
 /// A point that evaluation can be taken back to.
 struct Mark {
     state: State,
-    block: crate::ir::BlockId,
+    block: BlockId,
     insts: usize,
     inst_count: usize,
     blocks: usize,

@@ -6,7 +6,7 @@ use sprague_core::error::near_miss;
 use super::{Closure, Lowerer, Operand};
 use crate::diagnostic::{Diagnostic, Result, Span, mistake};
 use crate::library::METHOD_PREFIX;
-use crate::op::{Comparison, Op};
+use crate::op::{Arithmetic, Comparison, Op};
 use crate::runtime::Tag;
 use crate::syntax::{Function, Passing};
 use crate::tree::Term;
@@ -22,7 +22,7 @@ pub struct Arguments<'a> {
 fn misuse(function: &Function, what: &str) -> Diagnostic {
     let is_method = function.name.starts_with(METHOD_PREFIX);
     let name = function.name.trim_start_matches(METHOD_PREFIX);
-let name = name.split_once("__").map_or(name, |(overloaded, _)| overloaded);
+    let name = name.split_once("__").map_or(name, |(overloaded, _)| overloaded);
     let parameters = function.parameters.iter().skip(is_method.into()).map(|parameter| match parameter.passing {
         Passing::Rest => format!("*{}", parameter.name),
         _ if parameter.default.is_some() => format!("{}=...", parameter.name),
@@ -96,7 +96,7 @@ impl<'a> Lowerer<'a> {
             Some(left) if listed.is_empty() => left,
             _ => {
                 let listed = self.apply(Op::Make(Tag::Tuple), listed, span);
-                left.map_or(listed, |left| self.apply(Op::Arithmetic(crate::op::Arithmetic::Add), [listed, left], span))
+                left.map_or(listed, |left| self.apply(Op::Arithmetic(Arithmetic::Add), [listed, left], span))
             }
         }
     }

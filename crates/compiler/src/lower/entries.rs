@@ -6,7 +6,7 @@ use super::arguments::Arguments;
 use super::procedures::Outlining;
 use super::scopes::{FILE, PRELUDE};
 use super::{Callable, Closure, Context, Lowerer, Operand};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::library;
 use crate::op::Op;
 use crate::runtime::Tag;
@@ -38,8 +38,7 @@ pub fn lower(
         let program = Program { label_count: lowerer.label_owners.len(), ..lowerer.program };
         Ok((program, Entries { top_level, functions, globals }))
     };
-    attempt(false)
-        .or_else(|problem: crate::diagnostic::Diagnostic| if problem.is_limit { attempt(true) } else { Err(problem) })
+    attempt(false).or_else(|problem: Diagnostic| if problem.is_limit { attempt(true) } else { Err(problem) })
 }
 
 impl<'a> Lowerer<'a> {

@@ -1,7 +1,7 @@
 //! Lowering what stands left of an `=`.
 
 use super::{Context, Lowerer, Operand};
-use crate::diagnostic::{Result, mistake};
+use crate::diagnostic::{Result, Span, mistake};
 use crate::op::{Arithmetic, Op};
 use crate::runtime::Tag;
 use crate::syntax::{Expr, Form};
@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a> {
         value: &'a Expr,
         cx: Context<'a, '_>,
     ) -> Result<()> {
-        let span = cx.blamed(crate::diagnostic::Span { start: target.span.start, end: value.span.end });
+        let span = cx.blamed(Span { start: target.span.start, end: value.span.end });
         let place = self.values(&target.parts, cx)?;
         let old = match target.form {
             Form::Index => self.apply(Op::Index, place.clone(), span),

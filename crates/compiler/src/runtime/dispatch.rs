@@ -16,7 +16,8 @@ pub fn frozen() -> Diagnostic {
 pub fn wrong_kind(value: Value, what: &str) -> Diagnostic {
     let problem = mistake(format!("{} {what}", value.tag().noun()));
     match value.tag() {
-        Tag::Int => problem.help("if this is a parameter that should be a row, annotate it: `row: tuple`"),
+        Tag::Int => problem.help(
+"`moves` must `yield` each position, or return a list of them; a parameter that is a row is annotated `row: tuple`"),
         Tag::None => problem.help("a function that ends without `return` gives None, as do `append` and `sort`"),
         Tag::Iterator | Tag::Keys | Tag::Values | Tag::Items => problem.help("make a list of it first: `list(...)`"),
         _ => problem,

@@ -5,7 +5,7 @@ use sprague_core::ranking::{Order, Ranking, Weight};
 use sprague_core::rules::{FORCED, SPLIT};
 use sprague_core::{Field, Kind};
 
-use super::machine::Machine;
+use super::machine::{Environment, Machine};
 use super::value::{Tag, Value};
 use crate::diagnostic::{Diagnostic, Result, mistake};
 use crate::op::Op;
@@ -47,7 +47,7 @@ impl Machine {
             },
         };
         if !fits {
-            return Err(misfit(&self.environment.fields, position, within));
+            return Err(misfit(&self.environment, position, within));
         }
         let words = self.words.written();
         words[head] = (words.len() - head - 1) as i64;
@@ -82,16 +82,16 @@ impl Machine {
 }
 
 #[cold]
-fn misfit(fields: &[Field], position: Value, within: Tag) -> Diagnostic {
+fn misfit(Environment { fields, takes_player, .. }: &Environment, position: Value, within: Tag) -> Diagnostic {
     let described =
         |field: &Field| format!("{} `{}`", if field.is_row() { "a row of integers" } else { "an integer" }, field.name);
-    let shape = match fields {
+    let shape = match &fields[..] {
         [only] => described(only),
         _ => format!("a tuple of {}", fields.iter().map(described).join(", ")),
     };
     let problem = mistake(format!("{position} is not a position, which in this game is {shape}"));
     let first = position.row().and_then(|row| row.values().next());
-    let holds_positions = first.is_some_and(|first| match fields {
+    let holds_positions = first.is_some_and(|first| match &fields[..] {
         [only] => only.is_row() == first.tag().is_row(),
         _ => !fields[0].is_row() && first.row().is_some_and(|row| row.len() == fields.len()),
     });
@@ -100,6 +100,9 @@ fn misfit(fields: &[Field], position: Value, within: Tag) -> Diagnostic {
         (Tag::None, _) => problem.help("yield the position that the move leads to; `split()` leaves nothing"),
         (_, Tag::Split) if holds_positions => {
             problem.help("`split` takes each part as an argument: `split(a, b)`, or `split(*parts)` for a list")
+        }
+        _ if *takes_player && position.row().is_some_and(|row| row.len() == fields.len() + 1) => {
+            problem.help("`player` alternates by itself: yield the position but not `player`")
         }
         (_, Tag::None) if holds_positions => problem.help(
             "for independent parts, write `split(a, b)`; for several moves, `yield from`; \

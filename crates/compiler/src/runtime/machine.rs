@@ -27,6 +27,7 @@ const MAX_STACK: u64 = 1 << 30;
 #[derive(Default)]
 pub struct Environment {
     pub fields: Vec<Field>,
+    pub takes_player: bool,
     pub literals: Vec<Literal>,
     pub settings: Vec<Setting>,
     /// Whether integers have 128 bits.

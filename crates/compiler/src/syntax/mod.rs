@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use parse::parse;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::op::{Arithmetic, Op};
+use crate::op::{Arithmetic, Comparison, Op};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -59,7 +59,7 @@ pub enum Form {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Relation {
-    Compare(crate::op::Comparison),
+    Compare(Comparison),
     In {
         negated: bool,
     },

@@ -100,6 +100,9 @@ impl Reader<'_> {
         if word.contains(';') {
             return wrong(format!("{} holds a `;`: separate values with spaces or commas", quoted(word)));
         }
+        if word.contains('=') {
+            return wrong(format!("{} is no number: a parameter is given as --set NAME=VALUE", quoted(word)));
+        }
         if word == "-" {
             return wrong("`-` reads the whole position from standard input, so it must stand alone");
         }
@@ -157,7 +160,13 @@ impl Reader<'_> {
             return wrong("`+` needs a position on each side");
         }
         if !self.values.len().is_multiple_of(self.inputs.len()) {
-            return wrong(format!("`{}` is missing: the game takes {}", self.next_input().name, self.wanted()));
+            let began_another = self.values.len() - self.term_start > self.inputs.len();
+            let surplus = if began_another { ", and further values begin another game beside it" } else { "" };
+            return wrong(format!(
+                "`{}` is missing: the game takes {}{surplus}",
+                self.next_input().name,
+                self.wanted()
+            ));
         }
         self.term_start = self.values.len();
         Ok(())
@@ -208,7 +217,8 @@ mod tests {
             ("1 +", &[Int], "each side"),
             ("+ 1", &[Row], "each side"),
             ("1 + + 2", &[Int], "each side"),
-            ("1 2 3", &[Int, Int], "`b` is missing"),
+            ("1 2 3", &[Int, Int], "begin another game"),
+            ("1 K=4", &[Int], "--set"),
             ("1 + 2", &[Int, Int], "`b` is missing"),
             ("[1 2]", &[Int], "leave out the brackets"),
             ("1 2", &[Row, Int], "`a` is a row"),
