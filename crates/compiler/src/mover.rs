@@ -85,6 +85,7 @@ impl CompiledMover {
     fn run_moves(&mut self, component: &[i64], player: Player) -> Result<(), Diagnostic> {
         let Self { machine, tiers, shape, numbers, arguments, compiled } = self;
         machine.reset();
+        machine.words.set_len(0);
         shape.clear();
         shape.push(if compiled.takes_player { player as usize } else { 0 });
         numbers.clear();
@@ -122,6 +123,7 @@ impl CompiledMover {
     fn call_on_inputs(&mut self, name: &str, code: &Executable, inputs: &[Value]) -> Result<runtime::Value> {
         let Self { machine, arguments, compiled, .. } = self;
         machine.reset();
+        machine.words.set_len(0);
         let loaded = machine.load(&compiled.inputs, &rules::encode(&compiled.inputs, inputs), arguments);
         let result = loaded.and_then(|()| code.call(machine, arguments));
         result.map_err(|problem| compiled.report(&problem, &describe_call(name, &compiled.inputs, inputs, None)))

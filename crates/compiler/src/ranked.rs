@@ -101,6 +101,7 @@ impl RankedMoves for Ranker {
         let Self { machine, code, .. } = self;
         let code = &code.code[(player as usize).min(code.code.len() - 1)];
         machine.ranks.set_len(0);
+        machine.words.set_len(0);
         for step in 0..count as i64 {
             if count > 1 {
                 self.slots[axis] = slots[axis] + step;

@@ -28,7 +28,8 @@ impl Heap {
     /// Frees every object. No value that points here may be used again.
     #[inline]
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.is_used) {
+        if self.is_used {
+            self.is_used = false;
             self.arena.reset();
         }
     }

@@ -142,11 +142,10 @@ impl Machine {
         self.steps + FUEL.abs_diff(self.fuel)
     }
 
-    /// Forgets the last call: its objects, its words and its lines.
+    /// Forgets the last call's objects and lines.
     #[inline]
     pub fn reset(&mut self) {
         self.heap.clear();
-        self.words.set_len(0);
         (self.steps, self.line_mask) = (0, 0);
     }
 
