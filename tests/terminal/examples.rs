@@ -1,7 +1,7 @@
 //! The examples of the manual, run as they are printed.
 //!
 //! A `python` block that starts with `# NAME.py` is that file. In a `console` block, `$` starts a command, and what
-//! follows is all that it prints. `...` stands for the rest of a line that differs from run to run.
+//! follows is all that it prints.
 
 use crate::Folder;
 
@@ -20,13 +20,14 @@ fn run_examples(page: &str) -> usize {
     for example in &examples {
         let (line, printed) = example.split_once('\n').unwrap();
         let result = folder.sprague(line);
-        let output = result.stdout + &result.stderr;
-        assert_eq!(output.lines().count(), printed.lines().count(), "{line}\n{output}");
-        for (found, shown) in output.lines().zip(printed.lines()) {
-            assert!(
-                shown.strip_suffix("...").map_or(found == shown, |start| found.starts_with(start)),
-                "{line}\n{output}"
-            );
+        if let Some(game) = line.strip_prefix("guess ") {
+            // The counts and the form depend on the machine's speed, so both formulas are checked instead.
+            for claim in [printed, &result.answer()] {
+                std::fs::write(folder.0.path().join("claim.py"), claim).unwrap();
+                folder.sprague(&format!("check {game} claim.py 0..2000")).answer();
+            }
+        } else {
+            assert_eq!((result.stdout + &result.stderr).trim_end(), printed.trim_end(), "{line}");
         }
     }
     examples.len()
