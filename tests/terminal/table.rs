@@ -165,3 +165,10 @@ fn a_table_that_cannot_be_made_is_refused_before_any_output() {
     }
     assert!(folder.read("a.png").is_err());
 }
+
+#[test]
+fn text_says_who_moves_where_the_players_differ() {
+    let folder = Folder::with_rules("def moves(n, player):\n    return [n - player] if n >= player else []\n");
+    assert!(folder.sprague("table rules.py 0..3 --player 2").answer().contains("Player 2 is to move"));
+    assert!(!folder.sprague("table rules.py 0..3 --format csv").answer().contains("to move"));
+}

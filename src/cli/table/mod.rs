@@ -96,6 +96,13 @@ pub fn run(args: Args, session: &Session) -> Finish {
     session.end_progress();
     let ended = printer.map_or(Ok(()), |mut printer| printer.end(&mut out, filled.is_ok())).and_then(|()| out.flush());
     filled?;
+    let is_partizan = game.rules().is_some_and(|rules| rules.is_partizan());
+    let ended = ended.and_then(|()| match format {
+        Some(Format::Text) if is_partizan => {
+            writeln!(out, "Player {} is to move, as --player says.", args.player.number()).and_then(|()| out.flush())
+        }
+        _ => Ok(()),
+    });
     if let Some((picture, plot)) = args.plot.as_ref().zip(plot) {
         picture.write(&plot, &picture::title(&args, &*game, &region))?;
         if format.is_none() {

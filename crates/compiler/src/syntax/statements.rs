@@ -13,6 +13,16 @@ fn unsupported(what: &str, instead: &str) -> Action {
     Action::Invalid(mistake(format!("{what} is not supported")).help(instead))
 }
 
+/// `yield a if test else b` becomes two yields, so that moves of different shapes never have to be built to meet.
+fn yield_of(value: Expr, span: Span) -> Action {
+    if !matches!(value.form, Form::If) {
+        return Action::Yield(value);
+    }
+    let [test, then, otherwise] = value.parts.try_into().expect("a choice has three parts");
+    let [then, otherwise] = [then, otherwise].map(|value| vec![Stmt { action: yield_of(value, span), span }]);
+    Action::If { test, then, otherwise }
+}
+
 fn is_main_guard(test: &py::Expr) -> bool {
     let py::Expr::Compare(compare) = test else { return false };
     let ([py::CmpOp::Eq], [right]) = (&*compare.ops, &*compare.comparators) else { return false };
@@ -48,7 +58,7 @@ impl Reader<'_> {
                 py::Expr::StringLiteral(_) | py::Expr::EllipsisLiteral(_) => return Vec::new(),
                 py::Expr::Yield(yielded) if in_function => {
                     self.names().is_generator = true;
-                    Action::Yield(self.optional(yielded.value.as_deref(), span))
+                    yield_of(self.optional(yielded.value.as_deref(), span), span)
                 }
                 py::Expr::YieldFrom(yielded) if in_function => {
                     self.names().is_generator = true;
