@@ -95,14 +95,10 @@ impl CompiledMover {
             shape.extend(field.is_row().then_some(count));
             numbers.extend_from_slice(rest.split_off(..count).expect("a component holds every field"));
         }
-        if numbers.len() <= MAX_SPECIALISED_NUMBERS
-            && !tiers.contains_key(shape)
-            && tiers.len() < 64 * MAX_SPECIALISATIONS
-        {
-            tiers.insert(shape.clone(), Tier::Warming(0));
-        }
+        let has_room = numbers.len() <= MAX_SPECIALISED_NUMBERS && tiers.len() < 64 * MAX_SPECIALISATIONS;
         let tier = match tiers.get_mut(shape) {
             Some(Tier::Specialised(code)) => return code.call_on_numbers(machine, numbers),
+            None if has_room => Some(tiers.entry(shape.clone()).or_insert(Tier::Warming(0))),
             other => other,
         };
         machine.load(&compiled.fields, component, arguments)?;

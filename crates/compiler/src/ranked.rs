@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError};
 
-use sprague_core::ranking::{Order, RankedMoves, Ranking};
+use sprague_core::ranking::{RankedMoves, Ranking};
 use sprague_core::{Player, Result};
 
 use crate::executable::Executable;
@@ -77,8 +77,7 @@ impl Ranker {
         let (mut obeys, mut previous) = (true, 0);
         for (&number, slot) in self.slots.iter().zip(&self.code.ranking.slots) {
             obeys &= (slot.low <= number) & (number <= slot.high);
-            obeys &= (slot.order != Order::AtLeastPrevious) | (number >= previous);
-            obeys &= (slot.order != Order::AtMostPrevious) | (number <= previous);
+            obeys &= slot.order.admits(previous, number);
             previous = number;
         }
         obeys

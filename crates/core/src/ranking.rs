@@ -28,6 +28,14 @@ pub enum Order {
     AtMostPrevious,
 }
 
+impl Order {
+    #[inline]
+    pub fn admits(self, previous: i64, number: i64) -> bool {
+        ((self != Self::AtLeastPrevious) | (number >= previous))
+            & ((self != Self::AtMostPrevious) | (number <= previous))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Weight {
     /// This many for each step above `low`.

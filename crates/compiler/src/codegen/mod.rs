@@ -9,10 +9,8 @@ use cranelift_frontend::FunctionBuilder;
 
 use crate::ir::{Argument, Atom, Binary, BlockId, Code, End, Inst, LANES, Reg, Routine};
 use crate::op::Op;
-use crate::runtime::{Call, Row, Value, call_routine, offsets};
+use crate::runtime::{Call, Row, VALUE_BYTES, call_routine, offsets};
 use crate::tree::Site;
-
-const VALUE_BYTES: i32 = size_of::<Value>() as i32;
 
 /// What generated code refers to, outside itself.
 pub trait Linker {

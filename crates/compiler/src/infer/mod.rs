@@ -22,14 +22,13 @@ use sprague_core::{Kind, Player};
 use self::joins::Edge;
 use crate::ir::{Atom, Bounds, Code, End, Inst, Pure};
 use crate::liveness::Liveness;
-use crate::runtime::{Machine, Tag, Value};
+use crate::runtime::{Machine, Tag, VALUE_BYTES, Value};
 use crate::tree::{Label, Program, Site, Term, Var};
 
 /// The longest row that is kept in registers, and the most turns of a loop that are unrolled.
 const MAX_ITEMS: usize = 64;
 /// Steps that a specialisation may evaluate, over all its attempts, before it settles for plain code.
 const MAX_WORK: usize = 1_500_000;
-const VALUE_BYTES: i32 = size_of::<Value>() as i32;
 const TAGS: Bounds = Bounds::new(0, Tag::Unbound as i64);
 const TAGS_OF_ITEMS: Bounds = Bounds::new(0, Tag::Unbound as i64 - 1);
 

@@ -1,7 +1,7 @@
 //! Checking what a rule yields, and writing it out as words or as a rank.
 
 use itertools::Itertools;
-use sprague_core::ranking::{Order, Ranking, Weight};
+use sprague_core::ranking::{Ranking, Weight};
 use sprague_core::rules::{FORCED, SPLIT};
 use sprague_core::{Field, Kind};
 
@@ -121,11 +121,7 @@ fn rank(ranking: &Ranking, fields: &[Field], words: &[i64]) -> Option<u32> {
         let count =
             if field.is_row() { lengths.next().copied().filter(|&len| words.next() == Some(len as i64))? } else { 1 };
         for (number, slot) in words.by_ref().take(count).zip(slots.by_ref()) {
-            let in_order = match slot.order {
-                Order::Any => true,
-                Order::AtLeastPrevious => number >= previous,
-                Order::AtMostPrevious => number <= previous,
-            };
+            let in_order = slot.order.admits(previous, number);
             let offset = (in_order && (slot.low..=slot.high).contains(&number)).then(|| number.abs_diff(slot.low))?;
             rank = rank.wrapping_add(match &slot.weight {
                 Weight::Stride(stride) => stride.wrapping_mul(offset as u32),

@@ -16,4 +16,4 @@ mod walk;
 
 pub use machine::{Call, Entry, Environment, Frozen, Machine, call_routine, offsets};
 pub use rows::Stride;
-pub use value::{Row, Tag, Value};
+pub use value::{Row, Tag, VALUE_BYTES, Value};

@@ -80,6 +80,8 @@ pub struct Value {
     word: i64,
 }
 
+pub const VALUE_BYTES: i32 = size_of::<Value>() as i32;
+
 pub type Items = &'static [Cell<Value>];
 
 impl From<bool> for Value {

@@ -153,11 +153,7 @@ impl Grid {
         let (mut rank, mut previous) = (0, 0);
         for (slot, &at) in self.ranking.slots.iter().zip(&self.layout.slots_at) {
             let number = component[at];
-            let in_order = match slot.order {
-                Order::Any => true,
-                Order::AtLeastPrevious => number >= previous,
-                Order::AtMostPrevious => number <= previous,
-            };
+            let in_order = slot.order.admits(previous, number);
             if !in_order || number < slot.low || number > slot.high {
                 return None;
             }
